@@ -1,0 +1,36 @@
+# What every target of this project has in common.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+function(normbake_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  # Designated initialisers leave members at their defaults on purpose.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 raises these falsely inside std::string, for nested aggregates and for "text" + string.
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized -Wno-restrict)
+  endif()
+  if(NORMBAKE_SANITIZERS)
+    target_compile_options(${target} PRIVATE
+      -fsanitize=${NORMBAKE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PRIVATE -fsanitize=${NORMBAKE_SANITIZERS})
+  endif()
+endfunction()
+
+# The installed library normbake::NAME, with its public headers in ./include.
+function(normbake_library name)
+  set(target normbake_${name})
+  add_library(${target} SHARED ${ARGN})
+  add_library(normbake::${name} ALIAS ${target})
+  normbake_target(${target})
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_include_directories(${target} PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH "$ORIGIN")
+  install(TARGETS ${target} EXPORT normbake-targets)
+  install(DIRECTORY include/ TYPE INCLUDE)
+endfunction()

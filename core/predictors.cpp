@@ -1,0 +1,116 @@
+// Plain loops, compiled once for each SIMD target: the compiler vectorises them, tails included.
+#include "core/predictors.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/predictors.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace normbake::HWY_NAMESPACE {
+namespace {
+
+template <class T>
+HWY_INLINE void subtract_left(const T* HWY_RESTRICT in, size_t count, size_t distance, T* HWY_RESTRICT out) {
+  for (size_t i = 0; i < distance; ++i) out[i] = in[i];
+  for (size_t i = distance; i < count; ++i) out[i] = in[i] - in[i - distance];
+}
+
+HWY_INLINE uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner) {
+  const auto distance = [](int difference) { return static_cast<int16_t>(std::abs(static_cast<int16_t>(difference))); };
+  const int16_t to_left = distance(above - corner);
+  const int16_t to_above = distance(left - corner);
+  const int16_t to_corner = distance(left + above - 2 * corner);
+  const uint8_t other = to_above <= to_corner ? above : corner;
+  return to_left <= (to_above < to_corner ? to_above : to_corner) ? left : other;
+}
+
+void filter_row(PngFilter filter, const uint8_t* HWY_RESTRICT row, const uint8_t* HWY_RESTRICT above, size_t count,
+                size_t left, uint8_t* HWY_RESTRICT out) {
+  switch (filter) {
+    case PngFilter::none:
+      std::memcpy(out, row, count);
+      break;
+    case PngFilter::sub:
+      subtract_left(row, count, left, out);
+      break;
+    case PngFilter::up:
+      for (size_t i = 0; i < count; ++i) out[i] = row[i] - above[i];
+      break;
+    case PngFilter::average:
+      for (size_t i = 0; i < left; ++i) out[i] = row[i] - above[i] / 2;
+      for (size_t i = left; i < count; ++i) out[i] = row[i] - (row[i - left] + above[i]) / 2;
+      break;
+    case PngFilter::paeth:
+      for (size_t i = 0; i < left; ++i) out[i] = row[i] - above[i];
+      for (size_t i = left; i < count; ++i) out[i] = row[i] - paeth(row[i - left], above[i], above[i - left]);
+      break;
+  }
+}
+
+/// Gathers the bytes at `shift` of all words, each less the one `distance` before it.
+/// The first `distance` of them follow the end of the plane at `previous_shift`, if there is one.
+template <class Word>
+HWY_INLINE void difference_plane(const Word* HWY_RESTRICT words, size_t count, size_t distance, int shift,
+                                 int previous_shift, uint8_t bias, uint8_t* HWY_RESTRICT out) {
+  for (size_t i = 0; i < distance; ++i) {
+    out[i] = words[i] >> shift;
+    if (previous_shift >= 0) out[i] += bias - (words[count - distance + i] >> previous_shift);
+  }
+  for (size_t i = distance; i < count; ++i) out[i] = (words[i] >> shift) - (words[i - distance] >> shift) + bias;
+}
+
+void predict_tiff_row(const uint8_t* row, size_t bytes, size_t channels, int sample_bytes, uint8_t* out) {
+  if (sample_bytes == 1) return subtract_left(row, bytes, channels, out);
+  if (sample_bytes == 2) {
+    return subtract_left(reinterpret_cast<const uint16_t*>(row), bytes / 2, channels, reinterpret_cast<uint16_t*>(out));
+  }
+  const size_t count = bytes / 4;
+  for (int shift = 24; shift >= 0; shift -= 8, out += count) {
+    difference_plane(reinterpret_cast<const uint32_t*>(row), count, channels, shift, shift == 24 ? -1 : shift + 8, 0,
+                     out);
+  }
+}
+
+void predict_exr_chunk(const uint8_t* chunk, size_t bytes, uint8_t* out) {
+  const auto* words = reinterpret_cast<const uint16_t*>(chunk);
+  difference_plane(words, bytes / 2, 1, 0, -1, 128, out);
+  difference_plane(words, bytes / 2, 1, 8, 0, 128, out + bytes / 2);
+}
+
+}  // namespace
+}  // namespace normbake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace normbake {
+
+HWY_EXPORT(filter_row);
+HWY_EXPORT(predict_tiff_row);
+HWY_EXPORT(predict_exr_chunk);
+
+namespace {
+
+const uint8_t* octets(const std::byte* bytes) { return reinterpret_cast<const uint8_t*>(bytes); }
+uint8_t* octets(std::byte* bytes) { return reinterpret_cast<uint8_t*>(bytes); }
+
+}  // namespace
+
+void png_filter(PngFilter filter, std::span<const std::byte> row, const std::byte* above, int pixel_bytes,
+                std::byte* out) {
+  HWY_DYNAMIC_DISPATCH(filter_row)(filter, octets(row.data()), octets(above), row.size(), pixel_bytes, octets(out));
+}
+
+void tiff_predict(std::span<const std::byte> row, int channels, int sample_bytes, std::byte* out) {
+  HWY_DYNAMIC_DISPATCH(predict_tiff_row)(octets(row.data()), row.size(), channels, sample_bytes, octets(out));
+}
+
+void exr_predict(std::span<const std::byte> chunk, std::byte* out) {
+  HWY_DYNAMIC_DISPATCH(predict_exr_chunk)(octets(chunk.data()), chunk.size(), octets(out));
+}
+
+}  // namespace normbake
+#endif

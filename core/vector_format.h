@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+namespace normbake {
+
+enum class Convention { opengl, directx };
+enum class UpAxis { z, y, x };
+enum class Encoding { xyz, xy, octahedral, hemi_octahedral };
+enum class Range { unsigned_unit, signed_unit };
+enum class Alpha { none, mask, height, opaque };
+enum class Depth { u8, u16, f16, f32 };
+
+[[nodiscard]] constexpr int depth_bytes(Depth depth) { return depth == Depth::u8 ? 1 : depth == Depth::f32 ? 4 : 2; }
+[[nodiscard]] constexpr bool is_float(Depth depth) { return depth >= Depth::f16; }
+
+/// One component of a vector (0, 1, 2 for X, Y, Z), perhaps negated.
+struct SignedAxis {
+  int axis = 0;
+  bool negated = false;
+
+  bool operator==(const SignedAxis&) const = default;
+};
+
+using Swizzle = std::array<SignedAxis, 3>;
+inline constexpr Swizzle kNoSwizzle{{{0}, {1}, {2}}};
+
+/// How a kernel's vector is stored. The steps apply in the order of the members.
+struct VectorFormat {
+  Convention convention = Convention::opengl;
+  UpAxis up = UpAxis::z;
+  Swizzle swizzle = kNoSwizzle;
+  Encoding encoding = Encoding::xyz;
+  Range range = Range::unsigned_unit;
+
+  /// Convention, up axis and swizzle as one step.
+  [[nodiscard]] Swizzle axes() const;
+
+  /// The way back, in place: from rows of stored channels (0..1 if unsigned) to rows of X, Y and Z in the
+  /// kernel's frame. Vectors stored as `xyz` keep their length.
+  void decode(std::array<std::vector<double>, 3>& rows) const;
+};
+
+}  // namespace normbake
