@@ -1,0 +1,83 @@
+normbake_library(pipeline
+  base/file.cpp
+  base/plugin.cpp
+  base/recorded_format.cpp
+  base/text.cpp
+  base/tiff_handle.cpp
+  inspect/check.cpp
+  inspect/compare.cpp
+  inspect/info.cpp
+  inspect/normal_map.cpp
+  inspect/picture.cpp
+  inspect/preview.cpp
+  job/document.cpp
+  job/job.cpp
+  job/option_types.cpp
+  job/options.cpp
+  job/path_pattern.cpp
+  job/schema.cpp
+  read/block_cache.cpp
+  read/decoder.cpp
+  read/gpu_texture_decoder.cpp
+  read/ground.cpp
+  read/image_file.cpp
+  read/interpretation.cpp
+  read/mosaic.cpp
+  read/png_decoder.cpp
+  read/png_unfilter.cpp
+  read/raster.cpp
+  read/raw_decoder.cpp
+  read/side_files.cpp
+  read/source.cpp
+  read/tiff_decoder.cpp
+  read/tile_layout.cpp
+  run/bake.cpp
+  run/band_pipeline.cpp
+  run/batch.cpp
+  run/build_state.cpp
+  run/content_hash.cpp
+  run/journal.cpp
+  run/kernel_setup.cpp
+  run/memory_plan.cpp
+  run/path_claims.cpp
+  run/progress_meter.cpp
+  run/report.cpp
+  run/run.cpp
+  run/schedule.cpp
+  run/surface.cpp
+  run/task.cpp
+  run/task_list.cpp
+  write/dds_encoder.cpp
+  write/deflater.cpp
+  write/exr_encoder.cpp
+  write/formats.cpp
+  write/geotiff_tags.cpp
+  write/gpu_texture_encoder.cpp
+  write/ktx2_encoder.cpp
+  write/mip_spool.cpp
+  write/output_file.cpp
+  write/png_encoder.cpp
+  write/point_list_encoder.cpp
+  write/strip_compressor.cpp
+  write/tiff_encoder.cpp)
+target_compile_definitions(normbake_pipeline PRIVATE NORMBAKE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(normbake_pipeline
+  PUBLIC normbake::core
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXRCore PkgConfig::CODECS PkgConfig::LIBTIFF
+          PkgConfig::YAML TBB::tbb ZLIB::ZLIB ${CMAKE_DL_LIBS})
+
+# Loaded on first use, from beside the library: see base/plugin.h.
+function(normbake_plugin name)
+  set(target normbake_${name})
+  add_library(${target} MODULE ${ARGN})
+  normbake_target(${target})
+  target_link_libraries(${target} PRIVATE normbake::pipeline)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME normbake-${name} INSTALL_RPATH "$ORIGIN")
+  install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+endfunction()
+
+normbake_plugin(oiio read/oiio_decoder.cpp write/oiio_encoder.cpp)
+target_link_libraries(normbake_oiio PRIVATE PkgConfig::OIIO)
+
+normbake_plugin(gdal base/gdal_crs.cpp base/gdal_scope.cpp read/gdal_decoder.cpp)
+target_link_libraries(normbake_gdal PRIVATE GDAL::GDAL PkgConfig::LIBTIFF)

@@ -1,0 +1,26 @@
+#pragma once
+
+// What the GDAL plug-in knows about coordinate reference systems. A `definition` is that of a `Crs`.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace normbake {
+
+/// A CRS as the three GeoTIFF key tags hold it.
+struct GeoKeys {
+  std::vector<uint16_t> directory;
+  std::vector<double> numbers;
+  std::string text;
+};
+
+extern "C" {
+/// Turns projected coordinates into longitudes and latitudes in radians, or NaN where there are none.
+void normbake_unproject(const std::string& definition, std::span<double> xs, std::span<double> ys);
+void normbake_geo_keys(const std::string& definition, GeoKeys& keys);
+bool normbake_same_crs(const std::string& first, const std::string& second);
+}
+
+}  // namespace normbake

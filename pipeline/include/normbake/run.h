@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "normbake/error.h"
+#include "normbake/kernel.h"
+
+namespace normbake {
+
+[[nodiscard]] const char* version();
+
+/// One bake: one pass over an image, a tile or a stitched tile set, into one or more outputs.
+struct BakeResult {
+  enum class Status { built, up_to_date, would_build, failed, cancelled };
+
+  size_t index = 0;  ///< among all bakes of the job file, whatever the shard
+  Status status = Status::cancelled;
+  std::string kernel;
+  std::vector<std::filesystem::path> inputs;  ///< for a tile: its own file first, then its neighbours
+  std::vector<std::filesystem::path> outputs;
+  std::string reason;  ///< why it was not up to date
+  std::string error;
+  std::string warning;
+  std::string scale;  ///< the amplitude and ground size used, in words
+  int64_t pixels = 0;
+  uint64_t bytes = 0;  ///< of all outputs
+  double seconds = 0;
+};
+
+struct Progress {
+  double fraction = 0;  ///< of the work that is not known to be up to date
+  int64_t pixels = 0;   ///< baked so far
+  size_t bakes_done = 0;
+  size_t bakes = 0;
+};
+
+/// Share `index` (from 1) of `count`.
+struct Shard {
+  int index = 1;
+  int count = 1;
+};
+
+struct RunOptions {
+  int threads = 0;      ///< 0: every core
+  uint64_t memory = 0;  ///< bytes for pixels and buffers; 0: half of the machine's memory
+  bool force = false;
+  bool dry_run = false;
+  Shard shard;
+  /// Set it from any thread or a signal handler. Unfinished bakes then leave their outputs as they were.
+  const std::atomic<bool>* cancel = nullptr;
+  /// These two are called from worker threads, one call at a time. They must not throw.
+  std::function<void(const Progress&)> on_progress;
+  std::function<void(const BakeResult&)> on_bake;
+};
+
+struct RunResult {
+  std::vector<BakeResult> bakes;  ///< this shard's, in the job file's order
+  size_t bakes_in_all_shards = 0;
+  std::vector<std::string> warnings;
+  double seconds = 0;
+
+  [[nodiscard]] size_t count(BakeResult::Status status) const;
+  [[nodiscard]] bool succeeded() const {
+    return count(BakeResult::Status::failed) + count(BakeResult::Status::cancelled) == 0;
+  }
+};
+
+/// Builds what is not up to date. Throws `Error` for a bad job file, before any work. A bake that fails
+/// is a result, and the others go on. Prints nothing.
+RunResult run_job_file(const std::filesystem::path& path, const RunOptions& options = {});
+
+/// The same for YAML or JSON in memory. It keeps no state, so it always bakes. Relative paths start at `folder`.
+RunResult run_job_text(const std::string& text, const std::filesystem::path& folder, const RunOptions& options = {});
+
+/// `bake_area` for the whole image, on every core.
+void bake_in_parallel(const Kernel& kernel, PlaneView<const float> heights, PlaneView<Normal> out);
+
+}  // namespace normbake

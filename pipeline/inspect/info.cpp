@@ -1,0 +1,61 @@
+#include "pipeline/inspect/info.h"
+
+#include <fmt/format.h>
+
+#include "pipeline/read/raster.h"
+#include "pipeline/run/kernel_setup.h"
+
+namespace normbake {
+namespace {
+
+std::string describe_storage(const PixelLayout& layout) {
+  if (layout.forward_only) return "rows, decoded from the top by one core";
+  if (layout.block.width == layout.size.width) return "strips, decoded in parallel";
+  return fmt::format("tiles of {}x{}, decoded in parallel", layout.block.width, layout.block.height);
+}
+
+void describe_place(const Raster& raster, Facts& facts) {
+  const Orientation& turn = raster.orientation;
+  if (turn != Orientation{}) {
+    facts.emplace_back("turned", fmt::format("{}{}{}to be top row first", turn.transposed ? "transposed, " : "",
+                                             turn.columns_reversed ? "columns reversed, " : "",
+                                             turn.rows_reversed ? "rows reversed, " : ""));
+  }
+  if (!raster.georeference) return;
+  const Georeference& place = *raster.georeference;
+  facts.emplace_back("CRS", place.crs.name.empty() ? "none" : place.crs.name);
+  facts.emplace_back("corners", fmt::format("{:.10g}, {:.10g} to {:.10g}, {:.10g}", place.x_at(0, 0), place.y_at(0, 0),
+                                            place.x_at(raster.size.width, raster.size.height),
+                                            place.y_at(raster.size.width, raster.size.height)));
+}
+
+}  // namespace
+
+Facts describe_input(const Path& path, const Settings& settings) {
+  constexpr std::array kTypeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "half", "float32", "float64"};
+  const Raster raster = Raster::open(path, settings.read);
+  const ImageFile& file = *raster.file;
+  Facts facts{{"file", path.string()},
+              {"format", file.metadata.format + "; " + describe_storage(file.layout)},
+              {"size", fmt::format("{}x{}", raster.size.width, raster.size.height)},
+              {"type", fmt::format("{}{}", kTypeNames[static_cast<size_t>(file.layout.type)],
+                                   file.metadata.min_is_white ? ", min is white" : "")},
+              {"channels", fmt::format("{}", fmt::join(file.metadata.channel_names, ", "))}};
+  if (!file.metadata.description.empty()) facts.emplace_back("description", file.metadata.description);
+  describe_place(raster, facts);
+  try {
+    const Interpretation meaning = interpret_heights(file, settings.read, settings.pixel_size.has_value());
+    facts.insert(facts.end(), {{"height", meaning.channel_text},
+                               {"values", meaning.values_text},
+                               {"nodata", meaning.nodata_text},
+                               {"kind", meaning.elevation ? "elevation" : "texture"}});
+    const KernelSetup setup =
+        set_up_kernel(KernelKind::planar, settings, {raster.size, raster.size.width, meaning, raster.georeference});
+    facts.emplace_back("scale", setup.scale + (setup.value_limit ? ", unless a value is beyond +-16" : ""));
+  } catch (const Error& error) {
+    facts.emplace_back("needs", error.what());
+  }
+  return facts;
+}
+
+}  // namespace normbake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/base/file.h"
+#include "pipeline/job/settings.h"
+
+namespace normbake {
+
+/// Lines of a label and its text.
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+/// How a planar bake with these settings will read the file. Reads only its header.
+[[nodiscard]] Facts describe_input(const Path& path, const Settings& settings);
+
+}  // namespace normbake

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "pipeline/base/recorded_format.h"
+#include "pipeline/read/raster.h"
+#include "pipeline/run/band_pipeline.h"
+
+namespace normbake {
+
+/// One row of a normal map.
+struct VectorRow {
+  std::array<std::vector<double>, 3> xyz;  ///< not normalised; NaN where the file has NaN
+  std::vector<double> mask;
+};
+
+/// Any normal map, ours or not, for `check`, `compare` and `preview`. Without a record of normbake's it is
+/// taken as unsigned `xyz` (or `xy` if it has two channels), and as signed if it holds negative floats.
+class NormalMap {
+ public:
+  NormalMap(const Path& path, Cancel cancel);
+
+  [[nodiscard]] const Path& path() const { return raster_.file->path; }
+  [[nodiscard]] Size size() const { return raster_.size; }
+  [[nodiscard]] bool is_recorded() const { return recorded_; }
+  [[nodiscard]] const RecordedFormat& format() const { return format_; }
+  /// What a stored channel is at 1: 255, 65535, or 1 for floats.
+  [[nodiscard]] double full_scale() const { return full_scale_; }
+
+  /// The memory that so many bands in flight need.
+  [[nodiscard]] uint64_t bytes_for(int slots, int band_rows) const;
+  void reserve(int slots, int band_rows) const { cache_.reserve(bytes_for(slots, band_rows)); }
+
+  /// Decodes encoding and range, and undoes the axes of `undo`, which may be fewer than the file's own.
+  class Reader {
+   public:
+    Reader(const NormalMap& map, const VectorFormat& undo, int first_row, int rows);
+    void read(int y, VectorRow& row);
+
+   private:
+    int width_;
+    VectorFormat format_;
+    std::vector<std::unique_ptr<RowReader>> colors_;
+    std::unique_ptr<RowReader> mask_;
+  };
+
+ private:
+  [[nodiscard]] SourcePtr channel(int index) const;
+  [[nodiscard]] bool holds_negative_values() const;
+
+  Raster raster_;
+  bool recorded_ = false;
+  RecordedFormat format_;
+  double full_scale_ = 1;
+  std::vector<SourcePtr> colors_;
+  SourcePtr mask_;
+  mutable BlockCache cache_;
+};
+
+struct InspectOptions {
+  uint64_t memory = 0;  ///< as in `RunOptions`
+  Cancel cancel;
+};
+
+/// A pass over maps of one size, with its memory checked. The caller sets `produce`.
+[[nodiscard]] BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_rows,
+                                       const InspectOptions& options);
+
+/// Throws unless `path` names an image format and none of the inputs.
+void check_picture_path(const Path& path, const std::vector<Path>& inputs);
+
+/// Writes an 8-bit picture whose rows `pass.produce` gives as red, green and blue in -1..1.
+void write_picture(const Path& path, const BandPass& pass);
+
+}  // namespace normbake

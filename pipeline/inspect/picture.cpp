@@ -1,0 +1,38 @@
+#include "pipeline/inspect/picture.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace normbake {
+namespace {
+
+/// From the point (x, y) to the segment from the origin to (end_x, end_y).
+float distance_to_segment(float x, float y, float end_x, float end_y) {
+  const float along = std::clamp((x * end_x + y * end_y) / (end_x * end_x + end_y * end_y), 0.0F, 1.0F);
+  return std::hypot(x - along * end_x, y - along * end_y);
+}
+
+}  // namespace
+
+Color blend(const Color& from, const Color& to, float share) {
+  return {std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share), std::lerp(from[2], to[2], share)};
+}
+
+void Picture::draw_arrow(float x, float y, float dx, float dy, float length, const Color& color) {
+  const int reach = static_cast<int>(length) + 2;
+  const Rect box = Rect{static_cast<int>(x), static_cast<int>(y), 1, 1}.grown(reach, reach).clipped(Rect::of(size));
+  for (int row = box.y; row < box.bottom(); ++row) {
+    for (int column = box.x; column < box.right(); ++column) {
+      const float right = static_cast<float>(column) + 0.5F - x;
+      const float down = static_cast<float>(row) + 0.5F - y;
+      // Measured back from the tip, and folded about the shaft so that one barb serves for both.
+      const float back = length - (right * dx + down * dy);
+      const float aside = std::abs(right * dy - down * dx);
+      const float distance = std::min(distance_to_segment(back, aside, length, 0),
+                                      distance_to_segment(back, aside, 0.3F * length, 0.2F * length));
+      at(column, row) = blend(at(column, row), color, std::clamp(1.2F - distance, 0.0F, 1.0F));
+    }
+  }
+}
+
+}  // namespace normbake

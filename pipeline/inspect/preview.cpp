@@ -1,0 +1,187 @@
+#include "pipeline/inspect/preview.h"
+
+#include <cmath>
+
+#include "pipeline/inspect/picture.h"
+
+namespace normbake {
+namespace {
+
+constexpr Color kBackground{0.11F, 0.13F, 0.17F};
+constexpr Color kArrow{1, 0.55F, 0.15F};
+
+/// Means over the map's pixels under one pixel of the preview. All but `mask` are weighted by the mask.
+struct Cell {
+  float light = 0;
+  float x = 0;
+  float y = 0;
+  float mask = 0;
+  float tilted = 0;        ///< the share that is not flat
+  float out_of_plane = 0;  ///< the share that is neither flat nor in the image's plane
+};
+
+/// The map, reduced by a whole factor while it streams.
+class Reduced {
+ public:
+  Reduced(const NormalMap& map, const VectorFormat& undo, int factor, const InspectOptions& options)
+      : size_{divide_up(map.size().width, factor), divide_up(map.size().height, factor)},
+        factor_(factor),
+        cells_(size_.pixels()) {
+    const Size full = map.size();
+    const std::optional<Graticule>& globe = map.format().globe;
+    std::vector<std::array<double, 2>> longitudes;
+    for (int x = 0; globe && x < full.width; ++x) {
+      const double longitude = globe->first_longitude + x * globe->longitude_step;
+      longitudes.push_back({std::sin(longitude), std::cos(longitude)});
+    }
+    BandPass pass = plan_inspection({&map}, divide_up(band_rows_for(full.width, 0), factor) * factor, options);
+    pass.produce = [&](int top, int rows, const RowSink&) {
+      NormalMap::Reader reader(map, undo, top, rows);
+      VectorRow row;
+      for (int y = top; y < top + rows; ++y) {
+        reader.read(y, row);
+        if (globe) to_tangent_space(row, longitudes, globe->first_latitude + y * globe->latitude_step);
+        add_row(row, y, std::min(factor, full.height - y / factor * factor));
+      }
+    };
+    run_band_pass(pass, {});
+  }
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] const Cell& at(int x, int y) const { return cells_[static_cast<size_t>(y) * size_.width + x]; }
+
+  [[nodiscard]] bool is_two_dimensional() const {
+    double tilted = 0;
+    double out_of_plane = 0;
+    for (const Cell& cell : cells_) {
+      tilted += cell.tilted;
+      out_of_plane += cell.out_of_plane;
+    }
+    return out_of_plane < 0.02 * tilted;
+  }
+
+ private:
+  /// A planet is lit like a map: from the north-west everywhere, with no night side.
+  static void to_tangent_space(VectorRow& row, const std::vector<std::array<double, 2>>& longitudes, double latitude) {
+    auto& [x, y, z] = row.xyz;
+    const double sin_p = std::sin(latitude);
+    const double cos_p = std::cos(latitude);
+    for (size_t i = 0; i < x.size(); ++i) {
+      const auto [sin_l, cos_l] = longitudes[i];
+      const double from_axis = x[i] * cos_l + y[i] * sin_l;
+      x[i] = y[i] * cos_l - x[i] * sin_l;
+      y[i] = z[i] * cos_p - from_axis * sin_p;
+      z[i] = z[i] * sin_p + from_axis * cos_p;
+    }
+  }
+
+  void add_row(const VectorRow& row, int y, int cell_height) {
+    const int width = static_cast<int>(row.mask.size());
+    for (int column = 0; column < size_.width; ++column) {
+      Cell& cell = cells_[static_cast<size_t>(y / factor_) * size_.width + column];
+      const int begin = column * factor_;
+      const int end = std::min(width, begin + factor_);
+      const float share = 1.0F / static_cast<float>((end - begin) * cell_height);
+      for (int i = begin; i < end; ++i) {
+        const auto nx = static_cast<float>(row.xyz[0][i]);
+        const auto ny = static_cast<float>(row.xyz[1][i]);
+        const auto nz = static_cast<float>(row.xyz[2][i]);
+        const float weight = share * static_cast<float>(row.mask[i]);
+        const float length = std::sqrt(nx * nx + ny * ny + nz * nz);
+        if (!(length * weight > 0)) continue;
+        const bool tilted = nx * nx + ny * ny > 1e-3F;
+        cell.light += weight * std::max(0.0F, (0.55F * (ny - nx) + 0.63F * nz) / length);
+        cell.x += weight * nx;
+        cell.y += weight * ny;
+        cell.mask += weight;
+        cell.tilted += tilted ? weight : 0;
+        cell.out_of_plane += tilted && std::abs(nz) > 0.15F ? weight : 0;
+      }
+    }
+  }
+
+  Size size_;
+  int factor_;
+  std::vector<Cell> cells_;
+};
+
+/// Whether a cell lies in the middle of the band of normals that follows a surface, measured along its normal.
+bool is_on_surface(const Reduced& reduced, int x, int y, float dx, float dy) {
+  const auto steps_inside = [&](float sign) {
+    for (int step = 1;; ++step) {
+      const auto column = static_cast<int>(std::lround(static_cast<float>(x) + sign * dx * static_cast<float>(step)));
+      const auto row = static_cast<int>(std::lround(static_cast<float>(y) + sign * dy * static_cast<float>(step)));
+      if (Rect{column, row, 1, 1}.clipped(Rect::of(reduced.size())).empty()) return step;
+      if (const Cell& cell = reduced.at(column, row); cell.x * dx - cell.y * dy <= 0.1F * cell.mask) return step;
+    }
+  };
+  return std::abs(steps_inside(1) - steps_inside(-1)) <= 1;
+}
+
+void draw_arrows(const Reduced& reduced, int zoom, Picture& picture) {
+  constexpr int kSpacing = 13;
+  constexpr float kLength = 15;
+  const int clearance = divide_up(kSpacing, zoom);
+  const Size size = reduced.size();
+  std::vector<bool> crowded(size.pixels());
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const Cell& cell = reduced.at(x, y);
+      const float length = std::hypot(cell.x, cell.y);
+      if (crowded[static_cast<size_t>(y) * size.width + x] || length <= 0.5F * cell.mask) continue;
+      const float dx = cell.x / length;
+      const float dy = -cell.y / length;
+      if (!is_on_surface(reduced, x, y, dx, dy)) continue;
+      const auto centre = [&](int index) { return (static_cast<float>(index) + 0.5F) * static_cast<float>(zoom); };
+      picture.draw_arrow(centre(x), centre(y), dx, dy, kLength, kArrow);
+      const Rect around = Rect{x, y, 1, 1}.grown(clearance - 1, clearance - 1).clipped(Rect::of(size));
+      for (int row = around.y; row < around.bottom(); ++row) {
+        std::fill_n(crowded.begin() + int64_t{row} * size.width + around.x, around.width, true);
+      }
+    }
+  }
+}
+
+Picture paint(const Reduced& reduced, int longest_side) {
+  const bool arrows = reduced.is_two_dimensional();
+  // Arrows need room, so a small level is enlarged.
+  const int zoom = arrows ? std::max(1, longest_side / std::max(reduced.size().width, reduced.size().height)) : 1;
+  Picture picture{{reduced.size().width * zoom, reduced.size().height * zoom}};
+  for (int y = 0; y < picture.size.height; ++y) {
+    for (int x = 0; x < picture.size.width; ++x) {
+      const Cell& cell = reduced.at(x / zoom, y / zoom);
+      const float lit = cell.mask > 0 ? cell.light / cell.mask : 0;
+      const float grey = arrows ? 0.4F + 0.7F * lit : 0.06F + 0.94F * lit;
+      picture.at(x, y) = blend(kBackground, {grey, grey, grey}, std::min(1.0F, arrows ? cell.tilted : cell.mask));
+    }
+  }
+  if (arrows) draw_arrows(reduced, zoom, picture);
+  return picture;
+}
+
+}  // namespace
+
+Size write_preview(const NormalMap& map, const Path& path, int longest_side, std::optional<Convention> convention,
+                   const InspectOptions& options) {
+  VectorFormat undo = map.format().vectors;
+  undo.convention = convention.value_or(undo.convention);
+  const int factor = divide_up(std::max(map.size().width, map.size().height), longest_side);
+  Picture picture = paint(Reduced(map, undo, factor, options), longest_side);
+
+  const int width = picture.size.width;
+  BandPass pass{.size = picture.size, .band_rows = band_rows_for(width, 0), .cancel = options.cancel};
+  pass.produce = [&](int top, int rows, const RowSink& sink) {
+    const NormalBuffer colors(width);
+    const std::array channels{colors.x(), colors.y(), colors.z()};
+    for (int y = top; y < top + rows; ++y) {
+      for (int x = 0; x < width; ++x) {
+        for (size_t k = 0; k < channels.size(); ++k) channels[k][x] = 2 * picture.at(x, y)[k] - 1;
+      }
+      sink(y, colors.row());
+    }
+  };
+  write_picture(path, pass);
+  return picture.size;
+}
+
+}  // namespace normbake

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "pipeline/job/path_pattern.h"
+#include "pipeline/job/settings.h"
+#include "pipeline/job/value.h"
+
+namespace normbake {
+
+struct JobInput {
+  InputPattern pattern;
+  Place place;
+};
+
+struct JobOutput {
+  OutputTemplate path;
+  Place place;
+  Settings settings;  ///< the job's, with this output's own on top
+};
+
+/// A job whose options are all valid and agree with each other. No image has been looked at.
+struct Job {
+  KernelKind kernel = KernelKind::planar;
+  Place place;
+  Settings settings;
+  std::vector<JobInput> inputs;
+  std::vector<JobOutput> outputs;
+};
+
+/// Reads a whole job file's document. Relative paths start at `folder`. Throws at the first fault.
+[[nodiscard]] std::vector<Job> read_jobs(const Value& document, const Path& folder);
+
+/// Reads one job's map, with no defaults above it: what a kernel command is.
+[[nodiscard]] Job read_job(const Value& job, const Path& folder);
+
+}  // namespace normbake

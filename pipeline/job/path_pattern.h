@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/base/file.h"
+
+namespace normbake {
+
+/// The text of placeholders, by name: `stem`, `dir`, `x`, `y`, `z`.
+/// A tile also has `set`: the part of `dir` above the first folder or name with an index.
+using Fields = std::map<std::string, std::string>;
+
+/// Matches one file or folder name. `*` and `?` are wildcards; `{x}`, `{y}` and `{z}` match integers, which go
+/// to `fields` and must agree with those there. With `classes`, `[a-z]` is a wildcard too. The case of the
+/// extension does not count.
+[[nodiscard]] bool match_name(std::string_view pattern, std::string_view name, bool classes, Fields& fields);
+
+struct InputMatch {
+  Path path;
+  Fields fields;
+};
+
+/// An input: a path, a glob or a tile pattern.
+class InputPattern {
+ public:
+  /// A file with exactly this name is taken as it is, whatever characters it has.
+  InputPattern(const Path& folder, const std::string& text);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] bool is_plain_path() const { return parts_.empty(); }
+  [[nodiscard]] bool has(std::string_view placeholder) const;
+  /// In the order of their names. Wildcards pass over hidden files and side files. A plain path matches itself.
+  [[nodiscard]] std::vector<InputMatch> find() const;
+
+ private:
+  void search(const Path& below, size_t part, const Fields& fields, std::vector<InputMatch>& found) const;
+
+  std::string text_;
+  Path fixed_;
+  std::vector<std::string> parts_;
+};
+
+/// An output path with placeholders.
+class OutputTemplate {
+ public:
+  /// Throws for an unknown placeholder.
+  OutputTemplate(Path folder, const std::string& text);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] bool has(std::string_view placeholder) const;
+  /// Throws if a file's name would lead out of the template's folder.
+  [[nodiscard]] Path expand(const Fields& fields) const;
+  /// Whether the name is like those that the template makes.
+  [[nodiscard]] bool could_make(const Path& path) const;
+
+ private:
+  Path folder_;
+  std::string text_;
+};
+
+}  // namespace normbake

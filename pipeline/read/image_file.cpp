@@ -1,0 +1,170 @@
+#include "pipeline/read/image_file.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <set>
+
+#include "pipeline/base/gpu_containers.h"
+#include "pipeline/base/plugin.h"
+#include "pipeline/base/text.h"
+#include "pipeline/read/gdal_decoder.h"
+#include "pipeline/read/gpu_texture_decoder.h"
+#include "pipeline/read/oiio_decoder.h"
+#include "pipeline/read/png_decoder.h"
+#include "pipeline/read/raw_decoder.h"
+#include "pipeline/read/side_files.h"
+#include "pipeline/read/tiff_decoder.h"
+
+namespace normbake {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// A format that normbake reads. No other reader of OpenImageIO or driver of GDAL is ever tried.
+struct Reader {
+  std::vector<std::string_view> signatures;
+  std::vector<std::string_view> endings;                ///< of the name, where there is no signature
+  std::unique_ptr<Decoder> (*open_plain)(const Path&);  ///< may decline
+  const char* oiio_format;
+  const char* gdal_driver;
+};
+
+const std::vector<Reader>& readers() {
+  static const std::vector<Reader> all{
+      {{"\x89PNG"}, {}, open_plain_png, "png", "PNG"},
+      {{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, {}, open_plain_tiff, "tiff", "GTiff"},
+      {{"\x76\x2f\x31\x01"}, {}, nullptr, "openexr", nullptr},
+      {{"\xff\xd8\xff"}, {}, nullptr, "jpeg", "JPEG"},
+      {{"RIFF"}, {}, nullptr, "webp", nullptr},
+      {{"8BPS"}, {}, nullptr, "psd", nullptr},
+      {{"#?RADIANCE", "#?RGBE"}, {}, nullptr, "hdr", nullptr},
+      {{"BM"}, {}, nullptr, "bmp", nullptr},
+      {{"P5", "P6"}, {}, open_binary_pnm, nullptr, nullptr},
+      {{"P1", "P2", "P3", "P4", "Pf", "PF"}, {}, nullptr, "pnm", nullptr},
+      {{"DDS "}, {}, open_plain_dds, "dds", nullptr},
+      {{kKtx2Identifier}, {}, open_ktx2, nullptr, nullptr},
+      {{"UHL1", "VOL1", "HDR1"}, {}, nullptr, nullptr, "DTED"},
+      {{"ncols", "NCOLS", "nrows", "NROWS", "Ncols", "nCols"}, {".asc"}, nullptr, nullptr, "AAIGrid"},
+      {{"<VRTDataset"}, {".vrt"}, nullptr, nullptr, "VRT"},
+      {{}, {".hgt", ".hgt.gz", ".hgt.zip"}, nullptr, nullptr, "SRTMHGT"},
+      {{}, {".tga"}, nullptr, "targa", nullptr},
+  };
+  return all;
+}
+
+bool is_driver(const Reader* reader, std::string_view driver) {
+  return reader != nullptr && reader->gdal_driver != nullptr && reader->gdal_driver == driver;
+}
+
+/// Null if no format fits. Where the file may be headerless, samples could pass for a short signature.
+const Reader* find_reader(const Path& path, bool may_be_raw) {
+  const std::string head = File::for_reading(path).read_text(1024);
+  if (head.empty()) throw Error(path, "the file is empty; copy or export it again");
+  if (head.starts_with("version https://git-lfs"))
+    throw Error(path, "is a Git LFS pointer, not the image; run 'git lfs pull'");
+  const std::string name = lower_case(path.filename().string());
+  const Reader* by_name = nullptr;
+  for (const Reader& reader : readers()) {
+    if (std::ranges::any_of(reader.endings, [&](auto ending) { return name.ends_with(ending); })) by_name = &reader;
+  }
+  const size_t shortest = may_be_raw || is_driver(by_name, "SRTMHGT") ? 4 : 0;
+  for (const Reader& reader : readers()) {
+    // GDAL takes a file for a VRT wherever in its head the tag stands.
+    const auto fits = [&](std::string_view signature) {
+      return signature.size() >= shortest &&
+             (is_driver(&reader, "VRT") ? head.find(signature) != std::string::npos : head.starts_with(signature));
+    };
+    if (std::ranges::any_of(reader.signatures, fits)) return &reader;
+  }
+  return by_name;
+}
+
+void collect_files(const Path& path, int depth, std::set<Path>& files) {
+  constexpr int kMaxVrtDepth = 8;
+  if (depth > kMaxVrtDepth)
+    throw Error(path, fmt::format("VRTs are nested more than {} deep; flatten them", kMaxVrtDepth));
+  if (!files.insert(path).second) return;
+  for (const Path& side : side_files_of(path)) files.insert(side);
+  const Reader* reader = find_reader(path, false);
+  if (depth > 0 && (reader == nullptr || reader->gdal_driver == nullptr)) {
+    throw Error(path, "a VRT's source must be TIFF, PNG, JPEG, SRTM, DTED, ASCII grid or VRT; convert it");
+  }
+  if (!is_driver(reader, "VRT")) return;
+  std::vector<Path> sources;
+  NORMBAKE_PLUGIN("gdal", normbake_vrt_sources)(path, sources);
+  for (const Path& source : sources) collect_files(source, depth + 1, files);
+}
+
+/// Binds one of the plug-ins' ways to open a file.
+auto opener(decltype(&normbake_open_oiio) open, const Path& path, const char* format) {
+  return [=] {
+    std::unique_ptr<Decoder> decoder;
+    open(path, format, decoder);
+    return decoder;
+  };
+}
+
+Size cache_block(const PixelLayout& layout) {
+  constexpr size_t kWorthwhileBytes = 256 << 10;
+  if (layout.block.width != layout.size.width) return layout.block;
+  const size_t strips = std::max<size_t>(1, kWorthwhileBytes / (layout.block.pixels() * layout.pixel_bytes()));
+  return {layout.size.width, static_cast<int>(strips) * layout.block.height};
+}
+
+}  // namespace
+
+Rect ImageFile::blocks_in(const Rect& area) const {
+  const int column = area.x / block.width;
+  const int row = area.y / block.height;
+  return {column, row, divide_up(area.right(), block.width) - column, divide_up(area.bottom(), block.height) - row};
+}
+
+Rect ImageFile::block_area(int column, int row) const {
+  return Rect{column * block.width, row * block.height, block.width, block.height}.clipped(Rect::of(layout.size));
+}
+
+ImageFile open_image(const Path& path, const ReadSettings& settings) {
+  const bool may_be_raw = settings.raw_size || settings.raw_type || raw_type_of(path);
+  const Reader* reader = find_reader(path, may_be_raw);
+  if (reader == nullptr && !may_be_raw) {
+    throw Error(path,
+                "is not in a format that normbake reads; convert it to PNG, TIFF or EXR, or, if it has no header, "
+                "give 'raw_size' and 'raw_type'");
+  }
+  if (is_driver(reader, "VRT")) (void)files_behind(path);
+  const bool has_side_files = reader != nullptr && reader->gdal_driver != nullptr && !side_files_of(path).empty();
+  const bool geographic = is_driver(reader, "GTiff") && (has_side_files || is_geographic_tiff(path));
+
+  ImageFile image{path};
+  std::unique_ptr<Decoder> decoder;
+  if (reader == nullptr) {
+    image.open = [path, settings] { return open_raw(path, settings); };
+  } else if (!geographic && reader->open_plain != nullptr && (decoder = reader->open_plain(path))) {
+    image.open = [path, open = reader->open_plain] { return open(path); };
+  } else if (!geographic && reader->oiio_format != nullptr) {
+    image.open = opener(NORMBAKE_PLUGIN("oiio", normbake_open_oiio), path, reader->oiio_format);
+  } else {
+    image.open = opener(NORMBAKE_PLUGIN("gdal", normbake_open_gdal), path, reader->gdal_driver);
+  }
+  if (!decoder) decoder = image.open();
+  image.layout = decoder->layout();
+  if (image.layout.channels < 1 || image.layout.channels > kMaxChannels) {
+    throw Error(path, fmt::format("it has {} channels, and the limit is {}; export the height alone",
+                                  image.layout.channels, kMaxChannels));
+  }
+  image.metadata = decoder->metadata();
+  image.block = cache_block(image.layout);
+  if (has_side_files && !geographic && reader->oiio_format != nullptr) {
+    NORMBAKE_PLUGIN("gdal", normbake_read_side_files)(path, reader->gdal_driver, image.metadata);
+  }
+  return image;
+}
+
+std::vector<Path> files_behind(const Path& path) {
+  std::set<Path> files;
+  collect_files(path, 0, files);
+  return {files.begin(), files.end()};
+}
+
+}  // namespace normbake

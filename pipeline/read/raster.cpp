@@ -1,0 +1,29 @@
+#include "pipeline/read/raster.h"
+
+#include <cmath>
+
+namespace normbake {
+
+Raster Raster::open(const Path& path, const ReadSettings& settings) {
+  Raster raster{std::make_shared<ImageFile>(open_image(path, settings))};
+  ImageFile& file = *raster.file;
+  const Size stored = file.layout.size;
+  // A transform already says which way the stored rows run.
+  if (!file.metadata.georeference) raster.orientation = Orientation::of_tiff_tag(file.metadata.orientation);
+  raster.size = raster.orientation.transposed ? Size{stored.height, stored.width} : stored;
+  if (const auto& own = file.metadata.georeference) {
+    const auto& t = own->transform;
+    if (!std::isnormal(t[1] * t[5] - t[2] * t[4]) || !std::isfinite(t[0] + t[3])) {
+      throw Error(path, "its georeferencing gives the pixels no size; correct it with gdal_edit.py");
+    }
+    raster.orientation = raster.to_own_grid = {false, !own->rotated() && t[1] < 0, !own->rotated() && t[5] > 0};
+    raster.georeference = own->flipped(stored, raster.orientation.columns_reversed, raster.orientation.rows_reversed);
+  }
+  raster.orientation.rows_reversed ^= settings.flip_y;
+  // Reading such a file from the bottom up would decode it again for every block.
+  const bool backwards = raster.orientation.rows_reversed || raster.orientation.transposed || settings.flip_y;
+  if (file.layout.forward_only && backwards) file.block = stored;
+  return raster;
+}
+
+}  // namespace normbake

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pipeline/read/interpretation.h"
+#include "pipeline/read/source.h"
+
+namespace normbake {
+
+/// A file seen top row first and north up.
+struct Raster {
+  std::shared_ptr<ImageFile> file;
+  Orientation orientation;  ///< from the stored pixels to this view
+  Orientation to_own_grid;  ///< from this view back to the grid that the file's georeferencing describes
+  Size size;
+  std::optional<Georeference> georeference;
+
+  [[nodiscard]] static Raster open(const Path& path, const ReadSettings& settings = {});
+  [[nodiscard]] SourcePtr source(const SampleRecipe& recipe) const {
+    return oriented(file_source(file, recipe), orientation);
+  }
+};
+
+}  // namespace normbake

@@ -1,0 +1,121 @@
+#include "pipeline/read/raw_decoder.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <limits>
+#include <sstream>
+
+#include "pipeline/base/text.h"
+
+namespace normbake {
+namespace {
+
+class RawDecoder final : public Decoder {
+ public:
+  RawDecoder(File file, uint64_t offset, Size size, int channels, RawType type, Metadata metadata)
+      : file_(std::move(file)), offset_(offset), big_endian_(type.big_endian), metadata_(std::move(metadata)) {
+    layout_ = {size, type.type, channels, {size.width, 1}};
+    metadata_.channel_names = usual_channel_names(channels);
+    const uint64_t row_bytes = size.width * layout_.pixel_bytes();
+    if (const uint64_t rows = (file_.size() - offset) / row_bytes; rows < static_cast<uint64_t>(size.height)) {
+      throw Error(file_.name(),
+                  fmt::format("the file ends at row {} of {}; copy or export it again", rows, size.height));
+    }
+  }
+
+  [[nodiscard]] Metadata metadata() const override { return metadata_; }
+
+  void read(const Rect& area, std::byte* out) override {
+    const size_t row_bytes = area.width * layout_.pixel_bytes();
+    file_.read(offset_ + area.y * row_bytes, {out, area.height * row_bytes});
+    if (big_endian_) swap_bytes(out, area.height * row_bytes, sample_bytes(layout_.type), out);
+  }
+
+ private:
+  File file_;
+  uint64_t offset_;
+  bool big_endian_;
+  Metadata metadata_;
+};
+
+/// The sizes of `samples` pixels, squarest first, and the squares that other sample sizes would give.
+std::string suggest_sizes(uint64_t bytes, int sample_size) {
+  std::vector<std::string> sizes;
+  const uint64_t samples = bytes % sample_size == 0 ? bytes / sample_size : 0;
+  for (auto height = static_cast<uint64_t>(std::sqrt(samples)); height > 0 && samples / height <= 4 * height;
+       --height) {
+    const uint64_t width = samples / height;
+    if (samples % height != 0) continue;
+    // Whole planets are twice as wide as high.
+    sizes.insert(width == 2 * height ? sizes.begin() : sizes.end(), fmt::format("{}x{}", width, height));
+  }
+  sizes.resize(std::min<size_t>(sizes.size(), 4));
+  std::string advice = "give 'raw_size'" + (sizes.empty() ? " as WxH" : ", such as " + list_choices(sizes));
+  for (const auto& [size, name] : {std::pair{1, "u8"}, std::pair{2, "u16le"}, std::pair{4, "f32le"}}) {
+    const auto side = static_cast<uint64_t>(std::sqrt(static_cast<double>(bytes) / size));
+    if (size != sample_size && side * side * size == bytes)
+      advice += fmt::format("; as 'raw_type: {}' it is {}x{}", name, side, side);
+  }
+  return advice;
+}
+
+}  // namespace
+
+std::optional<RawType> raw_type_of(const Path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".r8") return RawType{SampleType::u8};
+  if (extension == ".r16" || extension == ".raw") return RawType{SampleType::u16};
+  if (extension == ".r32") return RawType{SampleType::f32};
+  return std::nullopt;
+}
+
+std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings) {
+  const std::optional<RawType> type = settings.raw_type ? settings.raw_type : raw_type_of(path);
+  if (!type) throw Error(path, "its extension does not say what the samples are; give 'raw_type'");
+  File file = File::for_reading(path);
+  const uint64_t bytes = file.size();
+  const int sample_size = sample_bytes(type->type);
+  const auto side = std::llround(std::sqrt(static_cast<double>(bytes) / sample_size));
+  const Size size = settings.raw_size ? *settings.raw_size : checked_size(path, side, side);
+  if (static_cast<uint64_t>(size.pixels()) * sample_size != bytes) {
+    const std::string shape = settings.raw_size ? fmt::format("not {}x{}", size.width, size.height) : "no square of";
+    throw Error(path, fmt::format("its {} bytes are {} {}-byte samples; {}", bytes, shape, sample_size,
+                                  suggest_sizes(bytes, sample_size)));
+  }
+  return std::make_unique<RawDecoder>(std::move(file), 0, size, 1, *type, Metadata{.format = "raw"});
+}
+
+std::unique_ptr<Decoder> open_binary_pnm(const Path& path) {
+  File file = File::for_reading(path);
+  std::istringstream header(file.read_text(4096));
+  std::string magic;
+  std::array<int64_t, 3> numbers{};
+  header >> magic;
+  for (int64_t& number : numbers) {
+    while ((header >> std::ws).peek() == '#') header.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    header >> number;
+  }
+  header.get();
+  const auto [width, height, max_value] = numbers;
+  if (!header || max_value < 1 || max_value > 65535) throw Error(path, "the PNM header is damaged; export it again");
+  const RawType type = max_value > 255 ? RawType{SampleType::u16, true} : RawType{SampleType::u8};
+  return std::make_unique<RawDecoder>(std::move(file), header.tellg(), checked_size(path, width, height),
+                                      magic == "P6" ? 3 : 1, type,
+                                      Metadata{.format = "PNM", .max_value = static_cast<double>(max_value)});
+}
+
+void swap_bytes(const std::byte* in, size_t bytes, int sample_size, std::byte* out) {
+  const auto swap_all = [&](auto sample, auto swap) {
+    for (size_t i = 0; i < bytes / sizeof sample; ++i) {
+      std::memcpy(&sample, in + i * sizeof sample, sizeof sample);
+      sample = swap(sample);
+      std::memcpy(out + i * sizeof sample, &sample, sizeof sample);
+    }
+  };
+  if (sample_size == 2) swap_all(uint16_t{}, [](uint16_t v) { return static_cast<uint16_t>(v << 8U | v >> 8U); });
+  if (sample_size == 4) swap_all(uint32_t{}, [](uint32_t v) { return __builtin_bswap32(v); });
+}
+
+}  // namespace normbake

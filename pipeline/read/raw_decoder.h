@@ -1,0 +1,20 @@
+#pragma once
+
+#include "pipeline/read/decoder.h"
+#include "pipeline/read/read_settings.h"
+
+namespace normbake {
+
+/// The sample type that a raw file's extension stands for.
+[[nodiscard]] std::optional<RawType> raw_type_of(const Path& path);
+
+/// A file of samples and nothing else.
+[[nodiscard]] std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings);
+
+/// Binary PGM and PPM: raw samples behind a line of text. OpenImageIO rescales these inexactly.
+[[nodiscard]] std::unique_ptr<Decoder> open_binary_pnm(const Path& path);
+
+/// Reverses the bytes of each sample of 2 or 4 bytes. `in` may be `out`.
+void swap_bytes(const std::byte* in, size_t bytes, int sample_size, std::byte* out);
+
+}  // namespace normbake

@@ -1,0 +1,144 @@
+#include "pipeline/read/tiff_decoder.h"
+
+#include <algorithm>
+#include <array>
+
+#include "pipeline/base/tiff_handle.h"
+
+namespace normbake {
+namespace {
+
+/// "O": a huge file's table of tiles is read as it is needed.
+constexpr const char* kReadMode = "rO";
+
+template <class T>
+T field(TIFF* tiff, uint32_t tag, T otherwise = {}) {
+  TIFFGetFieldDefaulted(tiff, tag, &otherwise);
+  return otherwise;
+}
+
+std::optional<SampleType> sample_type(TIFF* tiff) {
+  using enum SampleType;
+  const auto format = field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT);
+  const auto bits = field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE);
+  for (const SampleType type : {u8, i8, u16, i16, u32, i32, f16, f32, f64}) {
+    const int own_format = is_float(type)      ? SAMPLEFORMAT_IEEEFP
+                           : is_unsigned(type) ? SAMPLEFORMAT_UINT
+                                               : SAMPLEFORMAT_INT;
+    if (format == own_format && bits == 8 * sample_bytes(type)) return type;
+  }
+  return std::nullopt;
+}
+
+class TiffDecoder final : public Decoder {
+ public:
+  explicit TiffDecoder(const Path& path) : file_(File::for_reading(path)), handle_(file_, kReadMode) {}
+
+  /// False if the file is not plain.
+  bool read_layout() {
+    TIFF* tiff = handle_.get();
+    const Size size = checked_size(file_.name(), field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
+                                   field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH));
+    const int channels = field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    const auto photometric = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    const bool grey = photometric <= PHOTOMETRIC_MINISBLACK;
+    const std::optional<SampleType> type = sample_type(tiff);
+    if (!type || !(grey || (photometric == PHOTOMETRIC_RGB && channels >= 3))) return false;
+    layout_ = {size, *type, channels};
+    planes_ = field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels : 1;
+
+    const auto strip_rows = std::clamp<uint32_t>(field<uint32_t>(tiff, TIFFTAG_ROWSPERSTRIP), 1, size.height);
+    layout_.block = TIFFIsTiled(tiff) != 0 ? checked_size(file_.name(), field<uint32_t>(tiff, TIFFTAG_TILEWIDTH),
+                                                          field<uint32_t>(tiff, TIFFTAG_TILELENGTH))
+                                           : Size{size.width, static_cast<int>(strip_rows)};
+    layout_.decoder_bytes = 2 * layout_.block.pixels() * layout_.pixel_bytes();
+    if (TIFFIsTiled(tiff) == 0 && planes_ == 1 && layout_.decoder_bytes > kLargeStripBytes) {
+      layout_.block.height = 1;
+      layout_.forward_only = true;
+      layout_.decoder_bytes = file_.size() / TIFFNumberOfStrips(tiff);
+    }
+    return true;
+  }
+
+  [[nodiscard]] Metadata metadata() const override {
+    TIFF* tiff = handle_.get();
+    const char* description = "";
+    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
+    return {
+        .format = "TIFF",
+        .channel_names = usual_channel_names(layout_.channels),
+        .min_is_white = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE,
+        .orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION),
+        .description = description};
+  }
+
+  void read(const Rect& area, std::byte* out) override {
+    const size_t row_bytes = area.width * layout_.pixel_bytes();
+    for (int y = area.y; y < area.bottom(); y += layout_.block.height) {
+      std::byte* rows = out + (y - area.y) * row_bytes;
+      if (layout_.forward_only) {
+        handle_.check(TIFFReadScanline(handle_.get(), rows, y, 0) == 1);
+      } else {
+        read_block({area.x, y, area.width, std::min(layout_.block.height, area.bottom() - y)}, rows);
+      }
+    }
+  }
+
+ private:
+  /// Beyond this, a strip is decoded row by row rather than held whole.
+  static constexpr uint64_t kLargeStripBytes = 32 << 20;
+
+  void read_block(const Rect& area, std::byte* out) {
+    TIFF* tiff = handle_.get();
+    const bool tiled = TIFFIsTiled(tiff) != 0;
+    const size_t pixel_bytes = layout_.pixel_bytes();
+    const size_t part_bytes = pixel_bytes / planes_;
+    const size_t stored_row_bytes = layout_.block.width * part_bytes;
+    const auto bytes = static_cast<tmsize_t>(stored_row_bytes * (tiled ? layout_.block.height : area.height));
+    const bool direct = planes_ == 1 && (!tiled || area.size() == layout_.block);
+    if (!direct) scratch_.resize(bytes);
+    std::byte* decoded = direct ? out : scratch_.data();
+
+    for (int plane = 0; plane < planes_; ++plane) {
+      const uint32_t index =
+          tiled ? TIFFComputeTile(tiff, area.x, area.y, 0, plane) : TIFFComputeStrip(tiff, area.y, plane);
+      if (TIFFGetStrileByteCount(tiff, index) == 0 && TIFFGetStrileOffset(tiff, index) == 0) {
+        std::memset(decoded, 0, bytes);  // a sparse file with no nodata value leaves out its zeros
+      } else {
+        handle_.check((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, decoded, bytes) == bytes);
+      }
+      for (int row = 0; !direct && row < area.height; ++row) {
+        const std::byte* from = decoded + row * stored_row_bytes;
+        std::byte* to = out + row * (area.width * pixel_bytes) + plane * part_bytes;
+        if (planes_ == 1) std::memcpy(to, from, area.width * pixel_bytes);
+        for (int x = 0; planes_ > 1 && x < area.width; ++x)
+          std::memcpy(to + x * pixel_bytes, from + x * part_bytes, part_bytes);
+      }
+    }
+  }
+
+  File file_;
+  TiffHandle handle_;
+  int planes_ = 1;
+  Bytes scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> open_plain_tiff(const Path& path) {
+  auto decoder = std::make_unique<TiffDecoder>(path);
+  return decoder->read_layout() ? std::move(decoder) : nullptr;
+}
+
+bool is_geographic_tiff(const Path& path) {
+  constexpr std::array kTags{kPixelScaleTag, kTiePointTag, kTransformationTag, kGdalMetadataTag, kGdalNodataTag};
+  const File file = File::for_reading(path);
+  const TiffHandle handle(file, kReadMode);
+  TIFF* tiff = handle.get();
+  for (int i = 0; i < TIFFGetTagListCount(tiff); ++i) {
+    if (std::ranges::find(kTags, TIFFGetTagListEntry(tiff, i)) != kTags.end()) return true;
+  }
+  return TIFFReadDirectory(tiff) == 1 && (field<uint32_t>(tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
+}
+
+}  // namespace normbake

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "pipeline/run/band_pipeline.h"
+#include "pipeline/run/memory_plan.h"
+#include "pipeline/run/task.h"
+
+namespace normbake {
+
+/// The bake of one area of a surface into some targets, planned from the headers and then carried out.
+class Bake {
+ public:
+  /// `area` is north up. Throws if an output cannot hold the image.
+  Bake(const Surface& surface, KernelKind kernel, const Rect& area, std::span<const Target> targets, uint64_t budget);
+
+  /// The largest of its passes.
+  [[nodiscard]] const MemoryPlan& memory() const { return memory_; }
+
+  /// Returns the outputs in the order of the targets, all committed. Unless all are complete, none is.
+  /// `on_progress` gets the share of the bake that each band adds.
+  [[nodiscard]] std::vector<std::unique_ptr<OpenOutput>> run(const std::function<void(double)>& on_progress,
+                                                             Cancel cancel) const;
+
+ private:
+  /// A GeoTIFF keeps a south-up input's grid while other formats turn north up, which takes a second pass.
+  struct Pass {
+    const SurfaceView* view;
+    Rect area;
+    int band_rows;
+    std::vector<PlannedOutput> outputs;
+    std::vector<size_t> target_indices;
+    int slots = 1;
+  };
+
+  void plan_pass(const SurfaceView& view, const Rect& area, std::span<const Target> targets, uint64_t budget);
+  void produce(const Pass& pass, int y, int rows, const RowSink& sink) const;
+
+  const Surface& surface_;
+  KernelKind kernel_;
+  size_t target_count_;
+  std::vector<Pass> passes_;
+  MemoryPlan memory_;
+};
+
+}  // namespace normbake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "normbake/run.h"
+#include "pipeline/job/job.h"
+
+namespace normbake {
+
+/// Lists the jobs' tasks and runs them side by side in one arena, under one memory budget.
+/// With `job_file`, keeps a build state beside it and skips what is up to date.
+RunResult run_jobs(std::span<const Job> jobs, const std::optional<Path>& job_file, const RunOptions& options);
+
+/// Runs `work` with this many threads to share; 0 is every core.
+void with_threads(int threads, const std::function<void()>& work);
+
+}  // namespace normbake

@@ -1,0 +1,164 @@
+#include "pipeline/run/build_state.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "core/padded_rows.h"
+#include "normbake/run.h"
+#include "pipeline/run/content_hash.h"
+
+namespace normbake {
+namespace {
+
+// The fields of the two kinds of record.
+enum FileField : uint8_t { kStamp, kFileHash, kFileFields };
+enum OutputField : uint8_t { kVersion, kSettings, kInputs, kOutputHash, kScale, kPixels, kOutputFields };
+
+std::string stamp_of(const struct stat& status) {
+  return fmt::format("{} {} {}.{} {}.{}", status.st_size, status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+/// A file changed within one tick of the file system's clock could change again and keep its stamp.
+bool is_settled(const struct stat& status) {
+  using namespace std::chrono_literals;
+  const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+  const bool whole_seconds = status.st_ctim.tv_nsec == 0;
+  return std::chrono::system_clock::now().time_since_epoch() - changed > (whole_seconds ? 2000ms : 20ms);
+}
+
+std::string hash_settings(const Target& target) {
+  std::string text;
+  for (const auto& [name, value] : target.output->settings.canonical) text += fmt::format("\n{}={}", name, value);
+  return hash_text(text);
+}
+
+/// What shapes a tile besides its files: the kernel's set-up, the surface's border if near, its place on the map.
+std::string describe_tile(const Surface& surface, const Rect& area) {
+  const SurfaceView& view = surface.north_up();
+  const Footprint footprint = view.setup.kernel->footprint(area);
+  const Rect inside =
+      area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface.size())).moved(-area.x, -area.y);
+  std::string text = fmt::format("{} {} {}x{} {} {} {} {}", view.setup.fingerprint, surface.may_have_nodata(area),
+                                 area.width, area.height, inside.x, inside.y, inside.width, inside.height);
+  if (view.georeference) {
+    for (const double term : view.georeference->from(area.x, area.y).transform) text += fmt::format(" {:.9f}", term);
+  }
+  return text;
+}
+
+}  // namespace
+
+BuildState::BuildState(const Path& job_file, bool writable, Cancel cancel)
+    : folder_(std::filesystem::absolute(job_file).parent_path().lexically_normal()),
+      cancel_(cancel),
+      journal_(job_file.parent_path() / ("." + job_file.filename().string() + ".normbake"), writable),
+      working_folder_(std::filesystem::current_path()) {}
+
+std::string BuildState::key_of(char kind, const Path& path) const {
+  return kind + hash_text((working_folder_ / path).lexically_normal().lexically_relative(folder_).native());
+}
+
+bool BuildState::has_built(const Path& output) {
+  const auto record = journal_.find(key_of('o', output));
+  const auto file = journal_.find(key_of('f', output));
+  struct stat status {};
+  // A file that has changed since may be someone's height map by now.
+  return record && file && file->size() == kFileFields && ::stat(output.c_str(), &status) == 0 &&
+         (*file)[kStamp] == stamp_of(status);
+}
+
+BuildState::Content BuildState::read_content(const Path& path, bool is_input) {
+  const std::string key = key_of('f', path);
+  std::optional<Journal::Record> known = journal_.find(key);
+  if (known && known->size() != kFileFields) known.reset();
+  struct stat status {};
+  if (known && ::stat(path.c_str(), &status) == 0 && (*known)[kStamp] == stamp_of(status)) return {(*known)[kFileHash]};
+
+  const File file = File::for_reading(path);
+  status = file.status();
+  const bool trusted = !is_input || is_settled(status);
+  const std::string hash = hash_content(file, cancel_);
+  journal_.put(key, {trusted ? stamp_of(status) : "", hash});
+  return {hash, !known || (*known)[kFileHash] != hash};
+}
+
+InputSummary BuildState::summarise_image(const Path& path) {
+  std::packaged_task<InputSummary()> summarise([&] {
+    InputSummary summary;
+    for (const Path& file : files_behind(path)) {
+      const Content content = read_content(file, true);
+      summary.hash += key_of('f', file) + content.hash;
+      if (content.changed) summary.changed = file;
+    }
+    summary.hash = hash_text(summary.hash);
+    return summary;
+  });
+  std::unique_lock lock(mutex_);
+  const auto [entry, first] = images_.emplace(path.native(), summarise.get_future().share());
+  const std::shared_future<InputSummary> result = entry->second;
+  lock.unlock();
+  if (first) summarise();
+  return result.get();
+}
+
+InputSummary BuildState::summarise_inputs(const Task& task) {
+  InputSummary summary;
+  const auto add = [&](const Path& path) {
+    const InputSummary image = summarise_image(path);
+    summary.hash += image.hash;
+    if (image.changed) summary.changed = image.changed;
+  };
+  if (task.surface) {
+    summary.hash = describe_tile(*task.surface, task.area);
+    const SurfaceView& view = task.surface->north_up();
+    for (const Rect& area : areas_read(*view.setup.kernel, task.area)) {
+      view.source->visit_files(area, [&](const ImageFile& file, const Rect& part) {
+        add(file.path);
+        summary.hash += fmt::format("{} {} {} {}", part.x, part.y, part.width, part.height);
+      });
+    }
+  } else {
+    for (const InputMatch& file : task.files->files) {
+      add(file.path);
+      for (const char* index : {"x", "y", "z"})
+        summary.hash += file.fields.contains(index) ? file.fields.at(index) + "/" : "/";
+    }
+  }
+  summary.hash = hash_text(summary.hash);
+  return summary;
+}
+
+std::string BuildState::reason_to_build(const Target& target, const InputSummary& inputs, Built& built) {
+  const auto record = journal_.find(key_of('o', target.path));
+  std::error_code error;
+  built.bytes = std::filesystem::file_size(target.path, error);
+  if (error) return "the output is missing";
+  if (!record || record->size() != kOutputFields) return "there is no record of the output";
+  if ((*record)[kVersion] != version()) return "normbake's version changed";
+  if ((*record)[kSettings] != hash_settings(target)) return "the settings changed";
+  if ((*record)[kInputs] != inputs.hash)
+    return inputs.changed ? inputs.changed->string() + " changed" : "the inputs changed";
+  if (::access(target.path.c_str(), R_OK) != 0 || (*record)[kOutputHash] != read_content(target.path, false).hash)
+    return "the output was altered";
+  built.scale = (*record)[kScale];
+  built.pixels = std::strtoll((*record)[kPixels].c_str(), nullptr, 10);
+  return {};
+}
+
+void BuildState::record(const Target& target, const InputSummary& inputs, const File& file, const Built& built) {
+  const std::string stamp = stamp_of(file.status());
+  const std::string hash = hash_content(file, cancel_);
+  journal_.put(key_of('f', target.path), {stamp, hash});
+  journal_.put(key_of('o', target.path),
+               {version(), hash_settings(target), inputs.hash, hash, built.scale, std::to_string(built.pixels)});
+}
+
+std::string BuildState::close(bool complete) {
+  journal_.compact(complete);
+  return journal_.trouble().empty() ? "" : journal_.trouble() + "; the next run will build everything again";
+}
+
+}  // namespace normbake

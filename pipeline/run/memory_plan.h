@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "pipeline/read/source.h"
+#include "pipeline/write/encoder.h"
+
+namespace normbake {
+
+struct PlannedOutput {
+  Path path;
+  OutputLayout layout;
+};
+
+/// How a pass uses its memory. It follows from the headers alone.
+struct MemoryPlan {
+  int slots = 1;
+  uint64_t cache_bytes = 0;
+  uint64_t total_bytes = 0;
+  bool at_full_speed = false;
+};
+
+/// As many bands in flight as fit in `budget`. If not even one does, `total_bytes` says what that needs.
+[[nodiscard]] MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& area, int band_rows,
+                                     std::span<const PlannedOutput> outputs, uint64_t budget);
+
+/// The error for a plan that does not fit.
+[[nodiscard]] Error too_little_memory(uint64_t needed, uint64_t budget);
+
+/// Half of the machine's memory, or of the process's address space if that is less.
+[[nodiscard]] uint64_t default_memory_budget();
+
+}  // namespace normbake

@@ -1,0 +1,35 @@
+#include "normbake/run.h"
+
+#include <tbb/parallel_for.h>
+
+#include "pipeline/job/document.h"
+#include "pipeline/run/band_pipeline.h"
+#include "pipeline/run/batch.h"
+
+namespace normbake {
+
+const char* version() { return NORMBAKE_VERSION; }
+
+size_t RunResult::count(BakeResult::Status status) const {
+  return std::ranges::count(bakes, status, &BakeResult::status);
+}
+
+RunResult run_job_file(const Path& path, const RunOptions& options) {
+  const Value::Ptr document = parse_document(File::for_reading(path).read_text(kMaxJobFileBytes + 1), path.string());
+  return run_jobs(read_jobs(*document, path.parent_path()), path, options);
+}
+
+RunResult run_job_text(const std::string& text, const Path& folder, const RunOptions& options) {
+  return run_jobs(read_jobs(*parse_document(text, "job"), folder), std::nullopt, options);
+}
+
+void bake_in_parallel(const Kernel& kernel, PlaneView<const float> heights, PlaneView<Normal> out) {
+  const Rect whole = Rect::of(kernel.size());
+  if (whole.empty()) return;
+  const int rows = band_rows_for(whole.width, kernel.footprint(whole).rows);
+  tbb::parallel_for(0, divide_up(whole.height, rows), [&](int band) {
+    bake_area(kernel, heights, Rect{0, band * rows, whole.width, rows}.clipped(whole), out);
+  });
+}
+
+}  // namespace normbake

@@ -1,0 +1,87 @@
+#include "pipeline/write/deflater.h"
+
+#include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <new>
+
+#include "normbake/error.h"
+
+namespace normbake {
+namespace {
+
+/// Room for input that does not compress at all.
+size_t worst_case(size_t bytes) { return bytes + bytes / 8 + 1024; }
+
+/// libdeflate is quicker, but can only end a stream.
+void zlib_piece(ByteSpan in, int level, bool ends_stream, Bytes& out) {
+  z_stream stream{};
+  if (deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  stream.next_in = reinterpret_cast<const Bytef*>(in.data());
+  stream.avail_in = static_cast<uInt>(in.size());
+  stream.avail_out = static_cast<uInt>(worst_case(in.size()));
+  stream.next_out = reinterpret_cast<Bytef*>(out.extend(stream.avail_out));
+  const bool complete = deflate(&stream, ends_stream ? Z_FINISH : Z_SYNC_FLUSH) >= Z_OK && stream.avail_out > 0;
+  deflateEnd(&stream);
+  if (!complete) throw Error("zlib could not compress; please report this");
+  out.resize(out.size() - stream.avail_out);
+}
+
+}  // namespace
+
+Deflater::Deflater(Compression compression) : compression_(compression) {}
+
+Deflater::~Deflater() { libdeflate_free_compressor(libdeflate_); }
+
+void Deflater::piece(ByteSpan in, bool ends_stream, Bytes& out) {
+  if (compression_ == Compression::fast) return isal_piece(in, ends_stream, out);
+  zlib_piece(in, compression_ == Compression::none ? 0 : 6, ends_stream, out);
+}
+
+void Deflater::isal_piece(ByteSpan in, bool ends_stream, Bytes& out) {
+  if (!isal_) {
+    isal_ = std::make_unique_for_overwrite<isal_zstream>();
+    isal_scratch_.resize(ISAL_DEF_LVL1_DEFAULT);
+  }
+  isal_zstream& stream = *isal_;
+  isal_deflate_stateless_init(&stream);
+  stream.level = 1;
+  stream.level_buf = reinterpret_cast<uint8_t*>(isal_scratch_.data());
+  stream.level_buf_size = static_cast<uint32_t>(isal_scratch_.size());
+  stream.flush = ends_stream ? NO_FLUSH : FULL_FLUSH;
+  stream.end_of_stream = ends_stream ? 1 : 0;
+  stream.next_in = const_cast<uint8_t*>(reinterpret_cast<const uint8_t*>(in.data()));
+  stream.avail_in = static_cast<uint32_t>(in.size());
+  stream.avail_out = static_cast<uint32_t>(worst_case(in.size()));
+  stream.next_out = reinterpret_cast<uint8_t*>(out.extend(stream.avail_out));
+  if (isal_deflate_stateless(&stream) != COMP_OK || stream.avail_in != 0) {
+    throw Error("ISA-L could not compress; please report this");
+  }
+  out.resize(out.size() - stream.avail_out);
+}
+
+void Deflater::stream(ByteSpan in, size_t parts, Bytes& out) {
+  if (compression_ == Compression::small) {
+    if (libdeflate_ == nullptr) libdeflate_ = libdeflate_alloc_compressor(7);
+    if (libdeflate_ == nullptr) throw std::bad_alloc();
+    const size_t room = libdeflate_zlib_compress_bound(libdeflate_, in.size());
+    const size_t used = libdeflate_zlib_compress(libdeflate_, in.data(), in.size(), out.extend(room), room);
+    out.resize(out.size() - room + used);
+    return;
+  }
+  append_zlib_header(out);
+  const size_t length = in.size() / parts;
+  for (size_t part = 0; part < parts; ++part) piece(in.subspan(part * length, length), part + 1 == parts, out);
+  append_big_endian(libdeflate_adler32(1, in.data(), in.size()), out);
+}
+
+void append_zlib_header(Bytes& out) { out.append(bytes_of("\x78\x01")); }
+
+void append_big_endian(uint32_t value, Bytes& out) {
+  const uint32_t swapped = __builtin_bswap32(value);
+  out.append(std::as_bytes(std::span(&swapped, 1)));
+}
+
+}  // namespace normbake

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "pipeline/base/bytes.h"
+#include "pipeline/write/output_settings.h"
+
+struct isal_zstream;
+struct libdeflate_compressor;
+
+namespace normbake {
+
+/// Deflate for one worker: ISA-L under `fast`; libdeflate or zlib under `small`. Results are appended to `out`.
+class Deflater {
+ public:
+  explicit Deflater(Compression compression);
+  Deflater(const Deflater&) = delete;
+  Deflater& operator=(const Deflater&) = delete;
+  ~Deflater();
+
+  /// Raw deflate blocks that end on a byte, so that pieces made by different workers join into one stream.
+  void piece(ByteSpan in, bool ends_stream, Bytes& out);
+
+  /// A whole zlib stream. The input is `parts` runs of equal length with different statistics.
+  void stream(ByteSpan in, size_t parts, Bytes& out);
+
+ private:
+  void isal_piece(ByteSpan in, bool ends_stream, Bytes& out);
+
+  Compression compression_;
+  std::unique_ptr<isal_zstream> isal_;
+  Bytes isal_scratch_;
+  libdeflate_compressor* libdeflate_ = nullptr;
+};
+
+void append_zlib_header(Bytes& out);
+void append_big_endian(uint32_t value, Bytes& out);
+
+}  // namespace normbake

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pipeline/base/georeference.h"
+#include "pipeline/base/tiff_handle.h"
+
+namespace normbake {
+
+/// Makes the directory being written a GeoTIFF on the given grid.
+void set_geotiff_tags(const TiffHandle& handle, const Georeference& place);
+
+}  // namespace normbake

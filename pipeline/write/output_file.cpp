@@ -1,0 +1,130 @@
+#include "pipeline/write/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <cerrno>
+#include <mutex>
+#include <set>
+
+namespace normbake {
+namespace {
+
+/// How many runs may write one output at the same moment.
+constexpr int kHiddenNames = 8;
+
+std::mutex unfinished_mutex;
+std::set<const OutputFile*> unfinished;
+
+Path follow_links(Path path) {
+  std::error_code error;
+  for (int links = 0; links < 40 && std::filesystem::is_symlink(path, error); ++links) {
+    path = path.parent_path() / std::filesystem::read_symlink(path);
+  }
+  return path;
+}
+
+Path hidden_name(const Path& target, int index) {
+  const std::string name = target.filename().string();
+  return target.parent_path() / fmt::format(".normbake-{:016x}-{}.tmp", XXH3_64bits(name.data(), name.size()), index);
+}
+
+bool is_named(const File& file, const Path& path) {
+  struct stat named {};
+  struct stat open {};
+  return ::lstat(path.c_str(), &named) == 0 && ::fstat(file.descriptor(), &open) == 0 && named.st_ino == open.st_ino;
+}
+
+/// Creates and locks the first hidden name that is free.
+File claim_hidden_name(const Path& target, const Path& shown_as, Path& claimed) {
+  for (int index = 0; index < kHiddenNames; ++index) {
+    const Path name = hidden_name(target, index);
+    File file(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), shown_as);
+    if (!file.is_open() && errno != EEXIST) throw system_error(shown_as, "cannot create");
+    // Before the lock, another run may have taken the new file for a leftover.
+    if (file.is_open() && file.try_lock() && is_named(file, name)) {
+      claimed = name;
+      return file;
+    }
+  }
+  throw Error(shown_as, "too many other runs are writing it; wait for them to end");
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const Path& path) : target_(follow_links(path)) {
+  struct stat old {};
+  const bool replaces = ::stat(target_.c_str(), &old) == 0;
+  if (replaces && !S_ISREG(old.st_mode)) throw Error(path, "exists and is not a regular file; choose another name");
+  std::error_code error;
+  if (!replaces && target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
+  if (error) {
+    errno = error.value();
+    throw system_error(path, "cannot make its folder");
+  }
+  remove_leftovers(target_);
+  file_ = claim_hidden_name(target_, path, hidden_);
+  const std::lock_guard lock(unfinished_mutex);
+  unfinished.insert(this);
+  if (replaces) ::fchmod(file_.descriptor(), old.st_mode & 0777U);
+}
+
+OutputFile::~OutputFile() {
+  if (is_named(file_, hidden_)) ::unlink(hidden_.c_str());
+  const std::lock_guard lock(unfinished_mutex);
+  unfinished.erase(this);
+}
+
+void OutputFile::abandon_all() {
+  unfinished_mutex.lock();
+  for (const OutputFile* output : unfinished) {
+    if (is_named(output->file_, output->hidden_)) ::unlink(output->hidden_.c_str());
+  }
+}
+
+void OutputFile::remove_leftovers(const Path& path) {
+  const Path target = follow_links(path);
+  for (int index = 0; index < kHiddenNames; ++index) {
+    const Path name = hidden_name(target, index);
+    int descriptor = ::open(name.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);  // NFS locks only writable files
+    if (descriptor < 0 && errno == EACCES) descriptor = ::open(name.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    const File leftover(descriptor, name);
+    if (leftover.is_open() && leftover.try_lock() && is_named(leftover, name)) ::unlink(name.c_str());
+  }
+}
+
+void OutputFile::append(ByteSpan bytes) {
+  file_.write(appended_, bytes);
+  appended_ += bytes.size();
+}
+
+File OutputFile::make_spool() const {
+  Path name;
+  File spool = claim_hidden_name(target_, file_.name(), name);
+  ::unlink(name.c_str());
+  return spool;
+}
+
+void OutputFile::start_writeback() {
+  constexpr uint64_t kStep = 8 << 20;
+  const uint64_t end = file_.size() / kStep * kStep;
+  if (end == written_back_) return;
+  ::sync_file_range(file_.descriptor(), static_cast<off_t>(written_back_), static_cast<off_t>(end - written_back_),
+                    SYNC_FILE_RANGE_WRITE);
+  written_back_ = end;
+}
+
+void OutputFile::sync() const {
+  if (::fdatasync(file_.descriptor()) != 0) throw system_error(file_.name(), "cannot write");
+}
+
+void OutputFile::commit() {
+  // Where locks do not reach across machines, another run may have put its own file under the hidden name.
+  if (!is_named(file_, hidden_))
+    throw Error(file_.name(), "another run is writing it too; run again when that has ended");
+  if (::rename(hidden_.c_str(), target_.c_str()) != 0) throw system_error(file_.name(), "cannot replace");
+}
+
+}  // namespace normbake

@@ -1,0 +1,35 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(normbake
+  normbake/check_command.cpp
+  normbake/command.cpp
+  normbake/command_line.cpp
+  normbake/compare_command.cpp
+  normbake/completions_command.cpp
+  normbake/console.cpp
+  normbake/info_command.cpp
+  normbake/kernel_command.cpp
+  normbake/main.cpp
+  normbake/merge_command.cpp
+  normbake/preview_command.cpp
+  normbake/run_command.cpp
+  normbake/schema_command.cpp
+  normbake/signals.cpp)
+add_executable(normbake::normbake ALIAS normbake)
+normbake_target(normbake)
+target_link_libraries(normbake PRIVATE normbake::pipeline CLI11::CLI11 fmt::fmt)
+add_dependencies(normbake normbake_oiio normbake_gdal)
+
+# Generated images, for the examples, the tests and the benchmarks.
+add_library(normbake_sample_images STATIC samples/image_io.cpp samples/surfaces.cpp)
+normbake_target(normbake_sample_images)
+target_link_libraries(normbake_sample_images PUBLIC normbake::core PRIVATE PkgConfig::OIIO)
+
+add_executable(normbake-samples samples/main.cpp)
+normbake_target(normbake-samples)
+target_link_libraries(normbake-samples PRIVATE normbake_sample_images fmt::fmt)
+
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set_target_properties(normbake normbake-samples PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS normbake normbake-samples)

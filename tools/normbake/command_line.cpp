@@ -1,0 +1,127 @@
+#include "tools/normbake/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+namespace normbake {
+namespace {
+
+constexpr size_t kHelpColumn = 26;
+
+std::string wrapped(const std::string& text) {
+  constexpr size_t kWidth = 100 - kHelpColumn;
+  std::string lines;
+  size_t length = 0;
+  for (const std::string& word : split(text, ' ')) {
+    const bool breaks = length + word.size() >= kWidth;
+    if (length > 0) lines += breaks ? '\n' : ' ';
+    length = (breaks ? 0 : length + 1) + word.size();
+    lines += word;
+  }
+  return lines;
+}
+
+void add_parameter(CLI::App& app, const Parameter& parameter, Arguments& arguments) {
+  const std::string name = parameter.name;
+  CLI::Option* option = nullptr;
+  if (parameter.value_name.empty()) {
+    const auto store = [&arguments, name](int64_t sum) { arguments.values[name] = {sum > 0 ? "true" : "false"}; };
+    option = app.add_flag_function(name, store, wrapped(parameter.help));
+  } else {
+    const auto store = [&arguments, name](const CLI::results_t& values) {
+      arguments.values[name] = values;
+      return true;
+    };
+    option = app.add_option(name == "--output" ? "-o,--output" : name, store, wrapped(parameter.help))
+                 ->option_text(parameter.value_name);
+    if (parameter.repeats) option->expected(1, -1)->allow_extra_args(!name.starts_with('-'));
+  }
+  option->group(parameter.group);
+}
+
+/// Lets a switch take its value as the next word, as in `--mips false`.
+std::vector<std::string> reversed_for_parser(std::span<const std::string> words) {
+  std::vector<std::string> joined;
+  for (const std::string& word : words) {
+    const auto is_last = [&](const Option& option) {
+      return option.is_switch() && !joined.empty() && option.flag() == joined.back();
+    };
+    if (std::ranges::any_of(options(), is_last) && boolean_type().parse(*Value::scalar(word))) {
+      joined.back() += "=" + word;
+    } else {
+      joined.push_back(word);
+    }
+  }
+  std::ranges::reverse(joined);
+  return joined;
+}
+
+Error unexpected(const std::string& word, const Command* command) {
+  std::vector<std::string> known;
+  for (const Parameter& parameter : common_parameters()) known.push_back(parameter.name);
+  if (command == nullptr) {
+    for (const Command& other : commands()) known.push_back(other.name);
+  } else {
+    for (const Parameter& parameter : command->parameters) known.push_back(parameter.name);
+  }
+  const auto nearest = nearest_word(word.substr(0, word.find('=')), known);
+  return Error(fmt::format("unknown {} '{}'; {}",
+                           word.starts_with('-') ? "flag"
+                           : command == nullptr  ? "command"
+                                                 : "argument",
+                           word,
+                           nearest ? "did you mean '" + *nearest + "'?"
+                                   : "see 'normbake " + (command != nullptr ? command->name + " " : "") + "--help'"));
+}
+
+void describe(CLI::App& app, const std::vector<std::string>& examples, Arguments& arguments) {
+  for (const Parameter& parameter : common_parameters()) add_parameter(app, parameter, arguments);
+  app.set_help_flag("-h,--help", "Print this help.")->group("Everywhere");
+  app.set_version_flag("--version", std::string("normbake ") + version(), "Print the version.")->group("Everywhere");
+  std::string footer = "Examples:";
+  for (const std::string& example : examples) footer += "\n  normbake " + example;
+  app.footer(footer);
+}
+
+}  // namespace
+
+const Command* parse_command_line(std::span<const std::string> words, Arguments& arguments) {
+  CLI::App app(
+      "Bakes normal maps from height maps, planets and 2D terrain.\nExit status: 0 success, 1 a bake or a check "
+      "failed, 2 bad usage or a bad job file.",
+      "normbake");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.get_formatter()->column_width(kHelpColumn);
+  describe(app, {"planar rock_height.png -o rock_normal.png --edge wrap", "run assets.yaml", "planar --help"},
+           arguments);
+  for (const Command& command : commands()) {
+    CLI::App& sub = *app.add_subcommand(command.name, command.summary)->group("Commands");
+    for (const Parameter& parameter : command.parameters) add_parameter(sub, parameter, arguments);
+    describe(sub, command.examples, arguments);
+  }
+  try {
+    app.parse(reversed_for_parser(words));
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    throw Error(std::string(error.what()) + "; see --help");
+  }
+
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const Command* command =
+      chosen.empty() ? nullptr : &*std::ranges::find(commands(), chosen[0]->get_name(), &Command::name);
+  for (const std::string& word : app.remaining(true)) {
+    if (word != "--") throw unexpected(word, command);
+  }
+  if (command == nullptr) throw Error("name a command; see 'normbake --help'");
+  for (const Parameter& parameter : command->parameters) {
+    if (parameter.required && !arguments.find(parameter.name)) {
+      throw Error(fmt::format("{} is missing; for example: normbake {}", parameter.name, command->examples[0]));
+    }
+  }
+  return command;
+}
+
+}  // namespace normbake

@@ -1,0 +1,59 @@
+#include <malloc.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "pipeline/run/batch.h"
+#include "tools/normbake/command_line.h"
+#include "tools/normbake/console.h"
+#include "tools/normbake/signals.h"
+
+namespace normbake {
+namespace {
+
+/// What a library may not decide for its host.
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet
+void tune_process() {
+  // Freed buffers stay with the process: a batch would otherwise spend its time on page faults.
+  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  // Libraries behind the plug-ins start pools of spinning threads as they load.
+  ::setenv("OPENBLAS_NUM_THREADS", "1", 1);
+  ::setenv("OPENIMAGEIO_THREADS", "1", 1);
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+ExitStatus run(std::span<const std::string> words) {
+  ExitStatus on_error = kBadUsage;
+  try {
+    Arguments arguments;
+    const Command* command = parse_command_line(words, arguments);
+    if (command == nullptr) return kSucceeded;
+    apply_common_flags(arguments);
+    const Action action = command->prepare(arguments);
+
+    on_error = kFailed;
+    arguments.run.cancel = &catch_stop_signals();
+    ExitStatus status = kFailed;
+    with_threads(arguments.run.threads, [&] { status = action(); });
+    return status;
+  } catch (const std::exception& error) {
+    print_problem(error.what());
+    return on_error;
+  }
+}
+
+}  // namespace
+}  // namespace normbake
+
+int main(int argc, char** argv) {
+  using namespace normbake;
+  tune_process();
+  ExitStatus status = run(std::vector<std::string>(argv + 1, argv + argc));
+  end_by_caught_signal();
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && status == kSucceeded) {
+    print_problem("cannot write to standard output");
+    status = kFailed;
+  }
+  return status;
+}

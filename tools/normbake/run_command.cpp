@@ -1,0 +1,54 @@
+#include "pipeline/run/report.h"
+#include "tools/normbake/console.h"
+
+namespace normbake {
+namespace {
+
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string> parts = split(text, '/');
+  const auto count = integer_type(1, 1'000'000).parse(*Value::scalar(parts.back()));
+  const auto index = count ? integer_type(1, count->value).parse(*Value::scalar(parts.front())) : std::nullopt;
+  if (parts.size() != 2 || !count || !index)
+    throw Error("--shard cannot be '" + text + "'; it takes K/N, with K from 1 to N");
+  return {index->value, count->value};
+}
+
+ExitStatus run(const Arguments& arguments, Shard shard) {
+  const Path job_file = arguments.at("JOB");
+  RunConsole console(arguments);
+  RunOptions options = console.options();
+  options.force = arguments.is_on("--force");
+  options.dry_run = arguments.is_on("--dry-run");
+  options.shard = shard;
+
+  RunResult result;
+  std::string refusal;
+  try {
+    result = run_job_file(job_file, options);
+  } catch (const Error& error) {
+    print_problem(refusal = error.what());
+  }
+  const ExitStatus status = refusal.empty() ? console.finish(result) : kBadUsage;
+  if (const auto report = arguments.find("--report")) write_report(*report, job_file, shard, result, refusal);
+  return status;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {"run",
+          "Build what is not up to date in a job file.",
+          {"run assets.yaml", "run assets.yaml --dry-run", "run assets.yaml --shard 2/8 --report shard2.json"},
+          {positional("JOB", "A YAML or JSON job file."),
+           {"--dry-run", "", "List what would be built and why, and build nothing."},
+           {"--force", "", "Build everything, up to date or not."},
+           {"--report", "FILE", "Write a JSON report, on failure too."},
+           {"--shard", "K/N", "Do only share K (from 1) of N."}},
+          [](const Arguments& arguments) -> Action {
+            const Shard shard = parse_shard(arguments.find("--shard").value_or("1/1"));
+            if (const auto report = arguments.find("--report")) check_report_path(*report);
+            return [&arguments, shard] { return run(arguments, shard); };
+          }};
+}
+
+}  // namespace normbake
