@@ -18,7 +18,7 @@ double distance(const Vector& a, const Vector& b) {
 
 /// Sums over a band. They are added up in order, so that threads do not change the result.
 struct Sums {
-  enum Index : uint8_t { pixels, length, unit, away, grey, ab, aa, bb, ab_squared, count };
+  enum Index : uint8_t { pixels, length, unit, x, y, away, grey, ab, aa, bb, ab_squared, count };
 
   std::array<double, count> of{};
   std::map<Vector, int64_t> near_flat;
@@ -34,6 +34,8 @@ void add_lengths(const VectorRow& row, Sums& sums) {
     if (std::isnan(length)) continue;
     sums.of[Sums::length] += length;
     sums.of[Sums::unit] += std::abs(length - 1) < 0.1 ? 1 : 0;
+    sums.of[Sums::x] += x;
+    sums.of[Sums::y] += y;
     sums.of[Sums::away] += z < -0.01 ? 1 : 0;
     sums.of[Sums::grey] += x == y && y == z ? 1 : 0;
     const bool near_flat = std::abs(x) < 0.012 && std::abs(y) < 0.012 && z > 0;
@@ -139,9 +141,12 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   Findings findings{.mean_length = total.of[Sums::length] / pixels,
                     .share_of_unit_length = total.of[Sums::unit] / pixels,
                     .share_facing_away = total.of[Sums::away] / pixels};
-  findings.is_normal_map = total.of[Sums::pixels] == 0
-                               ? map.is_recorded()
-                               : findings.share_of_unit_length >= 0.8 && total.of[Sums::grey] / pixels < 0.9;
+  // Filtering and JPEG shorten the vectors of many real maps. Such a map must at least face the viewer on the whole.
+  const bool faces_viewer =
+      std::hypot(total.of[Sums::x], total.of[Sums::y]) / pixels < 0.25 && findings.share_facing_away < 0.05;
+  const bool unit_enough = findings.share_of_unit_length >= (faces_viewer ? 0.5 : 0.95);
+  findings.is_normal_map =
+      total.of[Sums::pixels] == 0 ? map.is_recorded() : unit_enough && total.of[Sums::grey] / pixels < 0.9;
   find_flat_value(map, total, findings);
   judge_convention(total, findings);
   const std::array lengths{size.height, size.width};

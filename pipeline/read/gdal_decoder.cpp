@@ -22,8 +22,9 @@ std::string local_name(const Path& path) {
 
 GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope) {
   const std::array<const char*, 2> drivers{driver, nullptr};
-  GDALDatasetUniquePtr dataset(
-      GDALDataset::Open(local_name(path).c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, drivers.data()));
+  const bool gzipped = std::string_view(driver) == "SRTMHGT" && lower_case(path.extension().string()) == ".gz";
+  const std::string name = (gzipped ? "/vsigzip/" : "") + local_name(path);
+  GDALDatasetUniquePtr dataset(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, drivers.data()));
   if (!dataset && std::string_view(driver) == "SRTMHGT") {
     throw Error(path,
                 "is no SRTM tile: one is named for its corner, as in N46E007.hgt, and has 1201 or 3601 samples a "
