@@ -175,7 +175,9 @@ class SphericalKernel final : public Kernel {
   [[nodiscard]] RowDifference east_difference(int y) const {
     const double step_l = std::abs(grid_.longitude_step);
     const double step_p = std::abs(grid_.latitude_step);
-    const int widest = std::clamp(static_cast<int>(kPi / 2 / step_l + 1e-6), 1, std::max(1, size().width / 2));
+    // Past an open border the heights are extrapolated, which holds only for a small angle.
+    const double widest_angle = edges_.x.first == Edge::wrap ? kPi / 2 : 0.03;
+    const int widest = std::clamp(static_cast<int>(widest_angle / step_l + 1e-6), 1, std::max(1, size().width / 2));
     RowDifference difference;
     double cos_p = std::cos(latitude(y));
     if (within_tenth(cos_p, 0, std::min(step_p, 1.0))) {

@@ -25,12 +25,14 @@ normbake_library(pipeline
   read/mosaic.cpp
   read/png_decoder.cpp
   read/png_unfilter.cpp
+  read/pnm_decoder.cpp
   read/raster.cpp
   read/raw_decoder.cpp
   read/side_files.cpp
   read/source.cpp
   read/tiff_decoder.cpp
   read/tile_layout.cpp
+  read/webp_decoder.cpp
   run/bake.cpp
   run/band_pipeline.cpp
   run/batch.cpp
@@ -59,7 +61,8 @@ normbake_library(pipeline
   write/png_encoder.cpp
   write/point_list_encoder.cpp
   write/strip_compressor.cpp
-  write/tiff_encoder.cpp)
+  write/tiff_encoder.cpp
+  write/webp_encoder.cpp)
 target_compile_definitions(normbake_pipeline PRIVATE NORMBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(normbake_pipeline
   PUBLIC normbake::core

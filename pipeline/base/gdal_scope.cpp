@@ -34,7 +34,8 @@ void set_up_gdal() {
 
 void keep_first_error(CPLErr level, CPLErrorNum /*number*/, const char* message) {
   auto& error = *static_cast<std::string*>(CPLGetErrorHandlerUserData());
-  if (level >= CE_Failure && error.empty()) error = message;
+  const bool made_up_pixels = std::string_view(message).starts_with("JPEGLib");
+  if ((level >= CE_Failure || made_up_pixels) && error.empty()) error = message;
 }
 
 }  // namespace

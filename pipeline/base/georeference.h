@@ -18,7 +18,10 @@ struct Crs {
   double unit = 1;         ///< radians (geographic) or metres for one unit of the coordinates
   double semi_major = 0;   ///< metres
   double eccentricity_squared = 0;
-  std::optional<double> vertical_unit;  ///< metres
+  std::optional<double> vertical_unit;  ///< metres; negative if the axis points down
+
+  /// Metres in the unit that ground sizes are stated in: the CRS's own for a flat grid, else the metre.
+  [[nodiscard]] double ground_unit() const { return kind == Kind::geographic ? 1 : unit; }
 
   [[nodiscard]] static Crs web_mercator() { return {Kind::web_mercator, "Web Mercator", "EPSG:3857", 1, 6378137}; }
 };

@@ -49,12 +49,17 @@ TiffHandle::TiffHandle(const File& file, const char* mode) : file_(file) {
   };
   const auto size = [](thandle_t handle) -> toff_t { return static_cast<TiffHandle*>(handle)->file_.size(); };
   const auto close = [](thandle_t) { return 0; };
-  const auto ignore = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+  // libjpeg only warns of corrupt data, and makes up the pixels.
+  const auto on_warning = [](TIFF* tiff, void* kept, const char* module, const char* format, va_list arguments) {
+    return module != nullptr && std::string_view(module) == "JPEGLib"
+               ? keep_first_error(tiff, kept, module, format, arguments)
+               : 1;
+  };
 
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_first_error, &library_error_);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), ignore, nullptr);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, &library_error_);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), static_cast<tmsize_t>(file.size() + (uint64_t{1} << 30U)));
   tiff_ = TIFFClientOpenExt("TIFF", mode, this, read, write, seek, close, size, nullptr, nullptr, options.get());
   if (tiff_ == nullptr) check(false);

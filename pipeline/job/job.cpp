@@ -192,6 +192,12 @@ class JobReader {
     if ((name.has("{x}") || name.has("{y}")) && !job_.settings.tile_size && !inputs_have("{x}")) {
       throw Error(place, name.text() + ": {x} and {y} need 'tile_size', or an input with {x} and {y}");
     }
+    const bool is_cut = job_.settings.tile_size && (name.has("{x}") || name.has("{y}"));
+    if (is_cut && (name.has("{z}") || (name.has("{stem}") && (job_.settings.mosaic || inputs_have("{x}"))))) {
+      throw Error(
+          place,
+          name.text() + ": 'tile_size' cuts a tile set anew, so its pieces have no {z} or {stem}; drop one of them");
+    }
     if (name.has("{z}") && !inputs_have("{z}")) throw Error(place, name.text() + ": {z} needs an input with {z}");
     if ((name.has("{stem}") || name.has("{dir}")) && job_.inputs.empty()) {
       throw Error(place, name.text() + ": a sphere has no input to give {stem} or {dir}; write the name out");

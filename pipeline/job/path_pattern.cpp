@@ -159,6 +159,7 @@ InputPattern::InputPattern(const Path& folder, const std::string& text) : text_(
   }
   if (!parts_.empty() && parts_.back() == "**") parts_.emplace_back("*");
   fixed_ = tidy(fixed_);
+  if (fixed_.empty() && is_plain_path()) fixed_ = ".";
 }
 
 bool InputPattern::has(std::string_view placeholder) const { return !is_plain_path() && contains(text_, placeholder); }

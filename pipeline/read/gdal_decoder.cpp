@@ -6,10 +6,12 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
+#include <fstream>
 
 #include "pipeline/base/gdal_scope.h"
 #include "pipeline/base/text.h"
+#include "pipeline/read/image_file.h"
+#include "pipeline/read/side_files.h"
 
 namespace normbake {
 namespace {
@@ -26,9 +28,10 @@ GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScop
   const std::string name = (gzipped ? "/vsigzip/" : "") + local_name(path);
   GDALDatasetUniquePtr dataset(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, drivers.data()));
   if (!dataset && std::string_view(driver) == "SRTMHGT") {
-    throw Error(path,
-                "is no SRTM tile: one is named for its corner, as in N46E007.hgt, and has 1201 or 3601 samples a "
-                "side; restore its name, or copy it again");
+    throw Error(
+        path,
+        "is cut short, or no SRTM tile: one is named for its corner, as in N46E007.hgt, and has 1201 or 3601 samples a "
+        "side; restore its name, or copy it again");
   }
   if (!dataset || dataset->GetRasterCount() == 0) scope.check(false, path);
   scope.clear();
@@ -45,7 +48,10 @@ Crs read_crs(const OGRSpatialReference* reference) {
   CPLFree(wkt);
   const bool geographic = reference->IsGeographic() != 0;
   crs.unit = geographic ? reference->GetAngularUnits() : reference->GetLinearUnits();
-  if (reference->IsVertical() != 0) crs.vertical_unit = reference->GetTargetLinearUnits("VERT_CS");
+  if (OGRAxisOrientation direction = OAO_Up; reference->IsVertical() != 0) {
+    reference->GetAxis("VERT_CS", 0, &direction);
+    crs.vertical_unit = reference->GetTargetLinearUnits("VERT_CS") * (direction == OAO_Down ? -1 : 1);
+  }
   if (!geographic && reference->IsProjected() == 0) return crs;
 
   crs.semi_major = reference->GetSemiMajor();
@@ -55,7 +61,18 @@ Crs read_crs(const OGRSpatialReference* reference) {
   return crs;
 }
 
-void read_geography(GDALDataset& dataset, Metadata& metadata) {
+/// GDAL itself looks for a `.prj` only beside an ASCII grid.
+Crs read_prj_file(const Path& image) {
+  for (const Path& side : side_files_of(image)) {
+    if (lower_case(side.extension().string()) != ".prj") continue;
+    CPLStringList lines(CSLLoad2(local_name(side).c_str(), 1000, 100'000, nullptr));
+    if (OGRSpatialReference crs; crs.importFromESRI(lines.List()) == OGRERR_NONE) return read_crs(&crs);
+    throw Error(side, "holds no CRS that GDAL understands; correct or remove it");
+  }
+  return {};
+}
+
+void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata) {
   GDALRasterBand& band = *dataset.GetRasterBand(1);
   metadata.scaling = {band.GetScale(), band.GetOffset()};
   metadata.unit = band.GetUnitType();
@@ -63,6 +80,7 @@ void read_geography(GDALDataset& dataset, Metadata& metadata) {
   if (const double nodata = band.GetNoDataValue(&declared); declared != 0) metadata.nodata = nodata;
   if (Georeference place; dataset.GetGeoTransform(place.transform.data()) == CE_None) {
     place.crs = read_crs(dataset.GetSpatialRef());
+    if (place.crs.kind == Crs::Kind::unknown) place.crs = read_prj_file(path);
     const bool placeholder =
         place.transform == std::array<double, 6>{0, 1, 0, 0, 0, 1} && place.crs.kind == Crs::Kind::unknown;
     if (!placeholder) metadata.georeference = place;
@@ -108,13 +126,15 @@ class GdalDecoder final : public Decoder {
     }
     metadata.min_is_white = dataset_->GetMetadataItem("MINISWHITE", "IMAGE_STRUCTURE") != nullptr;
     if (const char* text = dataset_->GetMetadataItem("TIFFTAG_IMAGEDESCRIPTION")) metadata.description = text;
-    read_geography(*dataset_, metadata);
+    read_geography(path_, *dataset_, metadata);
+    if (driver_ == "VRT") complete_vrt(metadata);
     return metadata;
   }
 
   void read(const Rect& area, std::byte* out) override {
     const GdalScope scope;
     GDALRasterBand& band = *dataset_->GetRasterBand(1);
+    if (driver_ == "AAIGrid" && area.y == 0) check_ascii_grid();
     const auto pixel = static_cast<GSpacing>(layout_.pixel_bytes());
     const GSpacing line = pixel * area.width;
     if (layout_.channels == 1 && layout_.block == stored_block_ && band.GetRasterDataType() == type_ &&
@@ -137,6 +157,29 @@ class GdalDecoder final : public Decoder {
   }
 
  private:
+  void complete_vrt(Metadata& metadata) const {
+    if (dataset_->GetRasterBand(1)->GetColorTable() != nullptr && !metadata.georeference) {
+      throw Error(path_, "it would give a palette's indices, not its colours; make it with gdal_translate -expand rgb");
+    }
+    // gdalbuildvrt drops its sources' unit. It still holds unless the VRT converts their values.
+    const CPLStringList files(dataset_->GetFileList());
+    const std::string text = lower_case(File::for_reading(path_).read_text(1 << 16));
+    if (!metadata.unit.empty() || files.size() < 2 || text.find("<scaleratio") != std::string::npos) return;
+    metadata.unit = open_image(files[1]).metadata.unit;
+  }
+
+  /// GDAL takes a word among an ASCII grid's numbers for 0.
+  void check_ascii_grid() const {
+    std::ifstream text(path_);
+    std::string word;
+    while (std::isalpha((text >> std::ws).peek()) != 0) std::getline(text, word);  // the header
+    while (text >> word) {
+      const bool is_number = word.find_first_not_of("0123456789+-.,eE\x1a") == std::string::npos;
+      if (!is_number && lower_case(word) != "nan" && word != "null")
+        throw Error(path_, "'" + word + "' is not a number; correct it");
+    }
+  }
+
   SampleType read_type(GDALRasterBand& band) {
     using enum SampleType;
     type_ = band.GetRasterDataType();
@@ -195,7 +238,9 @@ void normbake_open_gdal(const Path& path, const char* driver, std::unique_ptr<De
 
 void normbake_read_side_files(const Path& path, const char* driver, Metadata& metadata) {
   GdalScope scope;
-  read_geography(*open_dataset(path, driver, scope), metadata);
+  const GDALDatasetUniquePtr dataset = open_dataset(path, driver, scope);
+  read_geography(path, *dataset, metadata);
+  if (dataset->GetRasterBand(1)->GetColorTable() != nullptr) metadata.nodata.reset();  // it is an index
 }
 
 void normbake_vrt_sources(const Path& path, std::vector<Path>& sources) {

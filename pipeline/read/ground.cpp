@@ -144,11 +144,10 @@ bool within_degrees(const Georeference& place, Size size) {
 
 }  // namespace
 
-double ground_unit(const Crs& crs) { return crs.kind == Crs::Kind::geographic ? 1 : crs.unit; }
-
 bool looks_like_degrees(const Georeference& place, Size size) {
-  return place.crs.kind == Crs::Kind::unknown && std::hypot(place.transform[1], place.transform[4]) < 0.05 &&
-         within_degrees(place, size);
+  const double cell = std::hypot(place.transform[1], place.transform[4]);
+  const bool global = std::abs(cell * size.width - 360) < 1.5 * cell;
+  return place.crs.kind == Crs::Kind::unknown && (cell < 0.45 || global) && within_degrees(place, size);
 }
 
 Ground true_ground(const Georeference& place, Size size) {

@@ -6,13 +6,10 @@
 
 namespace normbake {
 
-/// Metres in the unit that ground sizes are stated in: the CRS's own for a flat grid, else the metre.
-[[nodiscard]] double ground_unit(const Crs& crs);
-
 /// Whether a grid without a CRS has the small cells and the range of longitudes and latitudes.
 [[nodiscard]] bool looks_like_degrees(const Georeference& place, Size size);
 
-/// The true ground scale at each pixel, towards the CRS's east and north, in `ground_unit`.
+/// The true ground scale at each pixel, towards the CRS's east and north, in `Crs::ground_unit`.
 [[nodiscard]] Ground true_ground(const Georeference& place, Size size);
 
 /// The longitudes and latitudes of an equirectangular grid. Throws for any other.

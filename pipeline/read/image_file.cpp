@@ -12,9 +12,11 @@
 #include "pipeline/read/gpu_texture_decoder.h"
 #include "pipeline/read/oiio_decoder.h"
 #include "pipeline/read/png_decoder.h"
+#include "pipeline/read/pnm_decoder.h"
 #include "pipeline/read/raw_decoder.h"
 #include "pipeline/read/side_files.h"
 #include "pipeline/read/tiff_decoder.h"
+#include "pipeline/read/webp_decoder.h"
 
 namespace normbake {
 namespace {
@@ -36,12 +38,12 @@ const std::vector<Reader>& readers() {
       {{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, {}, open_plain_tiff, "tiff", "GTiff"},
       {{"\x76\x2f\x31\x01"}, {}, nullptr, "openexr", nullptr},
       {{"\xff\xd8\xff"}, {}, nullptr, "jpeg", "JPEG"},
-      {{"RIFF"}, {}, nullptr, "webp", nullptr},
+      {{"RIFF"}, {}, open_webp, nullptr, nullptr},
       {{"8BPS"}, {}, nullptr, "psd", nullptr},
       {{"#?RADIANCE", "#?RGBE"}, {}, nullptr, "hdr", nullptr},
       {{"BM"}, {}, nullptr, "bmp", nullptr},
-      {{"P5", "P6"}, {}, open_binary_pnm, nullptr, nullptr},
-      {{"P1", "P2", "P3", "P4", "Pf", "PF"}, {}, nullptr, "pnm", nullptr},
+      {{"P2", "P3", "P5", "P6"}, {}, open_pnm, nullptr, nullptr},
+      {{"P1", "P4", "Pf", "PF"}, {}, nullptr, "pnm", nullptr},
       {{"DDS "}, {}, open_plain_dds, "dds", nullptr},
       {{kKtx2Identifier}, {}, open_ktx2, nullptr, nullptr},
       {{"UHL1", "VOL1", "HDR1"}, {}, nullptr, nullptr, "DTED"},
@@ -80,12 +82,12 @@ const Reader* find_reader(const Path& path, bool may_be_raw) {
   return by_name;
 }
 
-void collect_files(const Path& path, int depth, std::set<Path>& files) {
+void collect_images(const Path& path, int depth, std::vector<Path>& images, std::set<Path>& seen) {
   constexpr int kMaxVrtDepth = 8;
   if (depth > kMaxVrtDepth)
     throw Error(path, fmt::format("VRTs are nested more than {} deep; flatten them", kMaxVrtDepth));
-  if (!files.insert(path).second) return;
-  for (const Path& side : side_files_of(path)) files.insert(side);
+  if (!seen.insert(path).second) return;
+  images.push_back(path);
   const Reader* reader = find_reader(path, false);
   if (depth > 0 && (reader == nullptr || reader->gdal_driver == nullptr)) {
     throw Error(path, "a VRT's source must be TIFF, PNG, JPEG, SRTM, DTED, ASCII grid or VRT; convert it");
@@ -93,7 +95,7 @@ void collect_files(const Path& path, int depth, std::set<Path>& files) {
   if (!is_driver(reader, "VRT")) return;
   std::vector<Path> sources;
   NORMBAKE_PLUGIN("gdal", normbake_vrt_sources)(path, sources);
-  for (const Path& source : sources) collect_files(source, depth + 1, files);
+  for (const Path& source : sources) collect_images(source, depth + 1, images, seen);
 }
 
 /// Binds one of the plug-ins' ways to open a file.
@@ -132,9 +134,12 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
                 "is not in a format that normbake reads; convert it to PNG, TIFF or EXR, or, if it has no header, "
                 "give 'raw_size' and 'raw_type'");
   }
-  if (is_driver(reader, "VRT")) (void)files_behind(path);
+  if (is_driver(reader, "VRT")) (void)images_behind(path);  // vets every source before GDAL opens one
   const bool has_side_files = reader != nullptr && reader->gdal_driver != nullptr && !side_files_of(path).empty();
-  const bool geographic = is_driver(reader, "GTiff") && (has_side_files || is_geographic_tiff(path));
+  const TiffTraits tiff = is_driver(reader, "GTiff") ? examine_tiff(path) : TiffTraits{};
+  // GDAL yields a palette's indices. In a GeoTIFF those are the heights; in a picture the colours are.
+  const bool geographic =
+      is_driver(reader, "GTiff") && (tiff.placed || ((tiff.annotated || has_side_files) && !tiff.palette));
 
   ImageFile image{path};
   std::unique_ptr<Decoder> decoder;
@@ -154,6 +159,7 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
                                   image.layout.channels, kMaxChannels));
   }
   image.metadata = decoder->metadata();
+  if (tiff.orientation != 1) image.metadata.orientation = tiff.orientation;
   image.block = cache_block(image.layout);
   if (has_side_files && !geographic && reader->oiio_format != nullptr) {
     NORMBAKE_PLUGIN("gdal", normbake_read_side_files)(path, reader->gdal_driver, image.metadata);
@@ -161,10 +167,11 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
   return image;
 }
 
-std::vector<Path> files_behind(const Path& path) {
-  std::set<Path> files;
-  collect_files(path, 0, files);
-  return {files.begin(), files.end()};
+std::vector<Path> images_behind(const Path& path) {
+  std::vector<Path> images;
+  std::set<Path> seen;
+  collect_images(path, 0, images, seen);
+  return images;
 }
 
 }  // namespace normbake

@@ -24,7 +24,7 @@ struct ImageFile {
 /// Picks the reader by the file's content; the extension counts only for formats without a signature.
 [[nodiscard]] ImageFile open_image(const Path& path, const ReadSettings& settings = {});
 
-/// Every file whose content decides the image: itself, its side files, and the same for a VRT's sources.
-[[nodiscard]] std::vector<Path> files_behind(const Path& path);
+/// The image itself and, if it is a VRT, all its sources.
+[[nodiscard]] std::vector<Path> images_behind(const Path& path);
 
 }  // namespace normbake

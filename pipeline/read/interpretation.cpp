@@ -70,27 +70,23 @@ void apply_min_is_white(const ImageFile& file, Interpretation& result) {
   if (file.metadata.min_is_white && !is_alpha) result.recipe.map = {-1, max_value(file)};
 }
 
-std::optional<double> unit_in_metres(const ImageFile& file) {
+/// From free text such as "m", "metres a.s.l." or "US survey foot".
+std::optional<double> parse_length_unit(const std::string& text) {
+  constexpr double kFoot = 0.3048;
   constexpr double kSurveyFoot = 1200.0 / 3937;
   static const Names<double> units{{{"m", 1},
                                     {"metre", 1},
-                                    {"metres", 1},
                                     {"meter", 1},
-                                    {"meters", 1},
-                                    {"ft", 0.3048},
-                                    {"foot", 0.3048},
-                                    {"feet", 0.3048},
-                                    {"international foot", 0.3048},
-                                    {"us survey foot", kSurveyFoot},
-                                    {"us survey feet", kSurveyFoot},
-                                    {"us-ft", kSurveyFoot},
+                                    {"ft", kFoot},
+                                    {"foot", kFoot},
+                                    {"feet", kFoot},
                                     {"ftus", kSurveyFoot},
-                                    {"foot-us", kSurveyFoot},
                                     {"km", 1000},
                                     {"kilometre", 1000},
                                     {"kilometer", 1000},
                                     {"dm", 0.1},
                                     {"decimetre", 0.1},
+                                    {"decimeter", 0.1},
                                     {"cm", 0.01},
                                     {"centimetre", 0.01},
                                     {"centimeter", 0.01},
@@ -98,20 +94,38 @@ std::optional<double> unit_in_metres(const ImageFile& file) {
                                     {"millimetre", 0.001},
                                     {"millimeter", 0.001},
                                     {"fathom", 1.8288}}};
-  if (const auto declared = units.find(file.metadata.unit)) return declared;
-  return file.metadata.georeference ? file.metadata.georeference->crs.vertical_unit : std::nullopt;
+  std::string letters = lower_case(text);
+  std::ranges::replace_if(
+      letters, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+  const std::vector<std::string> words = split(letters, ' ');
+  for (const std::string& word : words) {
+    const auto unit = units.find(word.size() > 4 && word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
+    if (unit) return *unit == kFoot && std::ranges::count(words, "us") > 0 ? kSurveyFoot : *unit;
+  }
+  return std::nullopt;
+}
+
+/// The band's unit, else the vertical CRS's, else the map's own. Negative if the values are depths.
+std::optional<double> unit_in_metres(const Metadata& metadata) {
+  const std::optional<double> declared = parse_length_unit(metadata.unit);
+  if (!metadata.georeference || metadata.georeference->crs.kind == Crs::Kind::unknown) return declared;
+  const Crs& crs = metadata.georeference->crs;
+  const double implied = crs.vertical_unit.value_or(crs.ground_unit());
+  return std::copysign(declared.value_or(implied), implied);
 }
 
 void choose_values(const ImageFile& file, Values values, Interpretation& result) {
   const SampleType type = file.layout.type;
   if (values == Values::stored) {
     result.values = file.metadata.scaling;
-    result.metres = unit_in_metres(file);
+    result.metres = unit_in_metres(file.metadata);
     result.values_text = "stored";
     if (result.values != ValueMap{})
       result.values_text += fmt::format(", times {:g} plus {:g}", result.values.scale, result.values.offset);
     if (result.metres)
       result.values_text += *result.metres == 1 ? ", in metres" : fmt::format(", in units of {:g} m", *result.metres);
+    if (!file.metadata.unit.empty() && !parse_length_unit(file.metadata.unit))
+      result.values_text += "; its unit '" + file.metadata.unit + "' is no known length";
   } else if (values == Values::unit) {
     if (!is_float(type) && !is_unsigned(type)) {
       throw Error(file.path,

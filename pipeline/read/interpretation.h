@@ -8,7 +8,7 @@ namespace normbake {
 struct Interpretation {
   SampleRecipe recipe;
   ValueMap values;               ///< from what the recipe yields to the value that the user knows
-  std::optional<double> metres;  ///< in one unit of value, if the file says
+  std::optional<double> metres;  ///< in one unit of value, if the file says; negative for depths
   bool elevation = false;        ///< rather than a texture
   bool declares_nodata = false;
   std::string channel_text;  ///< these three are for people

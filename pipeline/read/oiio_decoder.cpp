@@ -81,6 +81,9 @@ class OiioDecoder final : public Decoder {
 
     // The TIFF reader stretches 12 bits to 16, for instance, by repeating them.
     const int bits = spec_.get_int_attribute("oiio:BitsPerSample");
+    if (format_ == "tiff" && bits > 8 * sample_bytes(layout_.type)) {
+      throw Error(path_, "its colours could be read only at 8 bits; save it as 16-bit grey");
+    }
     if (format_ == "tiff" && bits > 8 && is_unsigned(layout_.type))
       unused_bits_ = std::max(0, 8 * sample_bytes(layout_.type) - bits);
 

@@ -107,6 +107,13 @@ class PngDecoder final : public Decoder {
 
   [[nodiscard]] bool is_plain() const { return plain_; }
 
+  /// Finds damage in a file that libpng is to read, since libpng would print its complaint.
+  void verify_chunks() {
+    while (!next_piece().empty()) {
+    }
+    if (chunks_.type() == "IDAT") throw fault("the file ends among its pixels");
+  }
+
   [[nodiscard]] Metadata metadata() const override {
     return {.format = "PNG", .channel_names = usual_channel_names(layout_.channels), .description = description_};
   }
@@ -174,7 +181,12 @@ class PngDecoder final : public Decoder {
     state.next_out = out;
     state.avail_out = static_cast<uint32_t>(count);
     for (bool more = true; state.avail_out > 0 && state.block_state != ISAL_BLOCK_FINISH && more;) {
-      if (state.avail_in == 0) more = refill();
+      if (state.avail_in == 0) {
+        const std::span<uint8_t> piece = next_piece();
+        state.next_in = piece.data();
+        state.avail_in = static_cast<uint32_t>(piece.size());
+        more = !piece.empty();
+      }
       const int result = isal_inflate(&state);
       if (result == ISAL_INCORRECT_CHECKSUM) throw fault("the checksum of its pixels is wrong");
       if (result != ISAL_DECOMP_OK) throw fault("its pixels cannot be decompressed");
@@ -182,15 +194,13 @@ class PngDecoder final : public Decoder {
     return count - state.avail_out;
   }
 
-  bool refill() {
+  /// The next of the compressed pixels; empty at their end.
+  std::span<uint8_t> next_piece() {
     while (chunks_.type() == "IDAT") {
-      const std::span<uint8_t> piece = chunks_.piece();
-      inflater_->next_in = piece.data();
-      inflater_->avail_in = static_cast<uint32_t>(piece.size());
-      if (!piece.empty()) return true;
+      if (const std::span<uint8_t> piece = chunks_.piece(); !piece.empty()) return piece;
       if (chunks_.remaining() > 0 || !chunks_.next()) break;
     }
-    return false;
+    return {};
   }
 
   void deliver(std::span<const uint8_t> row, std::byte* out) const {
@@ -215,7 +225,9 @@ class PngDecoder final : public Decoder {
 
 std::unique_ptr<Decoder> open_plain_png(const Path& path) {
   auto decoder = std::make_unique<PngDecoder>(path);
-  return decoder->is_plain() ? std::move(decoder) : nullptr;
+  if (decoder->is_plain()) return decoder;
+  decoder->verify_chunks();
+  return nullptr;
 }
 
 }  // namespace normbake

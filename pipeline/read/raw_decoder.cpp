@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
-#include <limits>
-#include <sstream>
 
 #include "pipeline/base/text.h"
 
@@ -17,9 +14,10 @@ class RawDecoder final : public Decoder {
   RawDecoder(File file, uint64_t offset, Size size, int channels, RawType type, Metadata metadata)
       : file_(std::move(file)), offset_(offset), big_endian_(type.big_endian), metadata_(std::move(metadata)) {
     layout_ = {size, type.type, channels, {size.width, 1}};
-    metadata_.channel_names = usual_channel_names(channels);
+    if (metadata_.channel_names.empty()) metadata_.channel_names = usual_channel_names(channels);
     const uint64_t row_bytes = size.width * layout_.pixel_bytes();
-    if (const uint64_t rows = (file_.size() - offset) / row_bytes; rows < static_cast<uint64_t>(size.height)) {
+    if (const uint64_t rows = (std::max(file_.size(), offset) - offset) / row_bytes;
+        rows < static_cast<uint64_t>(size.height)) {
       throw Error(file_.name(),
                   fmt::format("the file ends at row {} of {}; copy or export it again", rows, size.height));
     }
@@ -84,26 +82,12 @@ std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings
     throw Error(path, fmt::format("its {} bytes are {} {}-byte samples; {}", bytes, shape, sample_size,
                                   suggest_sizes(bytes, sample_size)));
   }
-  return std::make_unique<RawDecoder>(std::move(file), 0, size, 1, *type, Metadata{.format = "raw"});
+  return open_samples(std::move(file), 0, size, 1, *type, {.format = "raw"});
 }
 
-std::unique_ptr<Decoder> open_binary_pnm(const Path& path) {
-  File file = File::for_reading(path);
-  std::istringstream header(file.read_text(4096));
-  std::string magic;
-  std::array<int64_t, 3> numbers{};
-  header >> magic;
-  for (int64_t& number : numbers) {
-    while ((header >> std::ws).peek() == '#') header.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-    header >> number;
-  }
-  header.get();
-  const auto [width, height, max_value] = numbers;
-  if (!header || max_value < 1 || max_value > 65535) throw Error(path, "the PNM header is damaged; export it again");
-  const RawType type = max_value > 255 ? RawType{SampleType::u16, true} : RawType{SampleType::u8};
-  return std::make_unique<RawDecoder>(std::move(file), header.tellg(), checked_size(path, width, height),
-                                      magic == "P6" ? 3 : 1, type,
-                                      Metadata{.format = "PNM", .max_value = static_cast<double>(max_value)});
+std::unique_ptr<Decoder> open_samples(File file, uint64_t offset, Size size, int channels, RawType type,
+                                      Metadata metadata) {
+  return std::make_unique<RawDecoder>(std::move(file), offset, size, channels, type, std::move(metadata));
 }
 
 void swap_bytes(const std::byte* in, size_t bytes, int sample_size, std::byte* out) {

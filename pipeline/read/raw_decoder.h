@@ -11,8 +11,9 @@ namespace normbake {
 /// A file of samples and nothing else.
 [[nodiscard]] std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings);
 
-/// Binary PGM and PPM: raw samples behind a line of text. OpenImageIO rescales these inexactly.
-[[nodiscard]] std::unique_ptr<Decoder> open_binary_pnm(const Path& path);
+/// Tightly packed rows from `offset` on: the body of every uncompressed format.
+[[nodiscard]] std::unique_ptr<Decoder> open_samples(File file, uint64_t offset, Size size, int channels, RawType type,
+                                                    Metadata metadata);
 
 /// Reverses the bytes of each sample of 2 or 4 bytes. `in` may be `out`.
 void swap_bytes(const std::byte* in, size_t bytes, int sample_size, std::byte* out);

@@ -1,7 +1,6 @@
 #include "pipeline/read/tiff_decoder.h"
 
 #include <algorithm>
-#include <array>
 
 #include "pipeline/base/tiff_handle.h"
 
@@ -43,7 +42,12 @@ class TiffDecoder final : public Decoder {
     const auto photometric = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     const bool grey = photometric <= PHOTOMETRIC_MINISBLACK;
     const std::optional<SampleType> type = sample_type(tiff);
-    if (!type || !(grey || (photometric == PHOTOMETRIC_RGB && channels >= 3))) return false;
+    const bool jpeg =
+        photometric == PHOTOMETRIC_YCBCR && field<uint16_t>(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
+    const bool rgb =
+        jpeg ? TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) == 1 : photometric == PHOTOMETRIC_RGB;
+    if (!type || !(grey || (rgb && channels >= 3))) return false;
+    colors_ = grey ? 1 : 3;
     layout_ = {size, *type, channels};
     planes_ = field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels : 1;
 
@@ -66,9 +70,9 @@ class TiffDecoder final : public Decoder {
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
     return {
         .format = "TIFF",
-        .channel_names = usual_channel_names(layout_.channels),
+        .channel_names = channel_names(),
         .min_is_white = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE,
-        .orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION),
+
         .description = description};
   }
 
@@ -87,6 +91,18 @@ class TiffDecoder final : public Decoder {
  private:
   /// Beyond this, a strip is decoded row by row rather than held whole.
   static constexpr uint64_t kLargeStripBytes = 32 << 20;
+
+  [[nodiscard]] std::vector<std::string> channel_names() const {
+    uint16_t count = 0;
+    const uint16_t* kinds = nullptr;
+    TIFFGetField(handle_.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    std::vector<std::string> names = usual_channel_names(colors_);
+    for (int extra = 0; std::ssize(names) < layout_.channels; ++extra) {
+      const bool is_alpha = extra < count && kinds[extra] != EXTRASAMPLE_UNSPECIFIED;
+      names.push_back(is_alpha ? "A" : "extra" + std::to_string(extra + 1));
+    }
+    return names;
+  }
 
   void read_block(const Rect& area, std::byte* out) {
     TIFF* tiff = handle_.get();
@@ -119,6 +135,7 @@ class TiffDecoder final : public Decoder {
 
   File file_;
   TiffHandle handle_;
+  int colors_ = 1;
   int planes_ = 1;
   Bytes scratch_;
 };
@@ -130,15 +147,19 @@ std::unique_ptr<Decoder> open_plain_tiff(const Path& path) {
   return decoder->read_layout() ? std::move(decoder) : nullptr;
 }
 
-bool is_geographic_tiff(const Path& path) {
-  constexpr std::array kTags{kPixelScaleTag, kTiePointTag, kTransformationTag, kGdalMetadataTag, kGdalNodataTag};
+TiffTraits examine_tiff(const Path& path) {
   const File file = File::for_reading(path);
   const TiffHandle handle(file, kReadMode);
   TIFF* tiff = handle.get();
+  TiffTraits traits{.palette = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE,
+                    .orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION)};
   for (int i = 0; i < TIFFGetTagListCount(tiff); ++i) {
-    if (std::ranges::find(kTags, TIFFGetTagListEntry(tiff, i)) != kTags.end()) return true;
+    const uint32_t tag = TIFFGetTagListEntry(tiff, i);
+    traits.placed |= tag == kPixelScaleTag || tag == kTiePointTag || tag == kTransformationTag;
+    traits.annotated |= tag == kGdalMetadataTag || tag == kGdalNodataTag;
   }
-  return TIFFReadDirectory(tiff) == 1 && (field<uint32_t>(tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
+  traits.annotated |= TIFFReadDirectory(tiff) == 1 && (field<uint32_t>(tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
+  return traits;
 }
 
 }  // namespace normbake

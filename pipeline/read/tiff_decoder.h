@@ -8,7 +8,14 @@ namespace normbake {
 /// Null for what is left to OpenImageIO: palettes, packed bits, other colour models.
 [[nodiscard]] std::unique_ptr<Decoder> open_plain_tiff(const Path& path);
 
-/// Whether the file has GeoTIFF tags, a nodata value, a scale or a mask, which GDAL is to read.
-[[nodiscard]] bool is_geographic_tiff(const Path& path);
+/// What decides a TIFF's reader, and what not every reader reports.
+struct TiffTraits {
+  bool placed = false;     ///< by GeoTIFF tags
+  bool annotated = false;  ///< with a nodata value, a scale or a mask, which GDAL reads
+  bool palette = false;
+  int orientation = 1;
+};
+
+[[nodiscard]] TiffTraits examine_tiff(const Path& path);
 
 }  // namespace normbake

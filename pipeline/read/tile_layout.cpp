@@ -33,6 +33,22 @@ Corner place(std::span<const Raster> tiles, std::span<const Corner> corners, Til
   return origin;
 }
 
+/// Opens the circle of longitudes at its widest gap, so that tiles on both sides of the date line join.
+void join_across_date_line(const Georeference& place, std::vector<Corner>& corners) {
+  if (place.crs.kind != Crs::Kind::geographic || place.rotated()) return;
+  const double period = 2 * std::numbers::pi / place.crs.unit / place.transform[1];
+  if (std::abs(period - std::round(period)) > 0.01) return;
+  std::set<double> starts;
+  for (const Corner& corner : corners) starts.insert(corner[0]);
+  double widest_gap = *starts.begin() + std::round(period) - *starts.rbegin();
+  double first = *starts.begin();
+  for (auto start = std::next(starts.begin()); start != starts.end(); ++start) {
+    if (const double gap = *start - *std::prev(start); gap > widest_gap && widest_gap > 0)
+      std::tie(widest_gap, first) = std::pair(gap, *start);
+  }
+  for (Corner& corner : corners) corner[0] += corner[0] < first ? std::round(period) : 0;
+}
+
 Error disagreement(const Raster& tile, const Raster& other, std::string_view what, std::string_view remedy) {
   return {tile.file->path, fmt::format("{} {}; {}", what, other.file->path.string(), remedy)};
 }
@@ -122,6 +138,7 @@ TileLayout layout_by_georeference(std::span<const Raster> tiles) {
     if (differs(corner, corners.back()))
       throw disagreement(tile, first, "lies a fraction of a pixel off the grid of", kWarp);
   }
+  join_across_date_line(*first.georeference, corners);
   TileLayout layout;
   const Corner origin = place(tiles, corners, layout);
   layout.georeference = first.georeference->from(static_cast<int>(origin[0]), static_cast<int>(origin[1]));

@@ -38,7 +38,7 @@ void Bake::plan_pass(const SurfaceView& view, const Rect& area, std::span<const 
 
   BakeTraits traits{area.size(), pass.band_rows, view.setup.masked || surface_.may_have_nodata(area),
                     surface_.meaning().values};
-  if (view.georeference) traits.georeference = view.georeference->from(pass.area.x, pass.area.y);
+  traits.georeference = surface_.place_of(view, area);
   if (const auto& globe = view.setup.globe) {
     traits.globe = {globe->first_longitude + pass.area.x * globe->longitude_step,
                     globe->first_latitude + pass.area.y * globe->latitude_step, globe->longitude_step,

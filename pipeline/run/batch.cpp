@@ -180,7 +180,7 @@ RunResult run_in_arena(std::span<const Job> jobs, BuildState* state, const RunOp
   const Cancel cancel(options.cancel);
   const uint64_t budget = options.memory > 0 ? options.memory : default_memory_budget();
   const std::vector<Task> tasks = list_tasks(
-      jobs, [&](const Path& path) { return state != nullptr && state->has_built(path); }, cancel);
+      jobs, [&](const Path& path) { return state != nullptr ? state->provenance(path) : Provenance::unknown; }, cancel);
   const std::vector<size_t> chosen = tasks_of_shard(tasks, options.shard, cancel);
 
   Batch batch(tasks, chosen, state, options);

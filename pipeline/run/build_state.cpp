@@ -7,6 +7,7 @@
 
 #include "core/padded_rows.h"
 #include "normbake/run.h"
+#include "pipeline/read/side_files.h"
 #include "pipeline/run/content_hash.h"
 
 namespace normbake {
@@ -61,13 +62,13 @@ std::string BuildState::key_of(char kind, const Path& path) const {
   return kind + hash_text((working_folder_ / path).lexically_normal().lexically_relative(folder_).native());
 }
 
-bool BuildState::has_built(const Path& output) {
-  const auto record = journal_.find(key_of('o', output));
-  const auto file = journal_.find(key_of('f', output));
+Provenance BuildState::provenance(const Path& path) {
+  if (!journal_.find(key_of('o', path))) return Provenance::unknown;
+  const auto file = journal_.find(key_of('f', path));
   struct stat status {};
-  // A file that has changed since may be someone's height map by now.
-  return record && file && file->size() == kFileFields && ::stat(output.c_str(), &status) == 0 &&
-         (*file)[kStamp] == stamp_of(status);
+  const bool untouched =
+      file && file->size() == kFileFields && ::stat(path.c_str(), &status) == 0 && (*file)[kStamp] == stamp_of(status);
+  return untouched ? Provenance::built : Provenance::built_and_touched;
 }
 
 BuildState::Content BuildState::read_content(const Path& path, bool is_input) {
@@ -88,7 +89,12 @@ BuildState::Content BuildState::read_content(const Path& path, bool is_input) {
 InputSummary BuildState::summarise_image(const Path& path) {
   std::packaged_task<InputSummary()> summarise([&] {
     InputSummary summary;
-    for (const Path& file : files_behind(path)) {
+    std::vector<Path> files;
+    for (const Path& image : images_behind(path)) {
+      files.push_back(image);
+      std::ranges::copy(side_files_of(image), std::back_inserter(files));
+    }
+    for (const Path& file : files) {
       const Content content = read_content(file, true);
       summary.hash += key_of('f', file) + content.hash;
       if (content.changed) summary.changed = file;

@@ -27,7 +27,7 @@ class BuildState {
 
   BuildState(const Path& job_file, bool writable, Cancel cancel);
 
-  [[nodiscard]] bool has_built(const Path& output);
+  [[nodiscard]] Provenance provenance(const Path& path);
 
   /// Hashes the files that the task reads. Call it before the bake, so that an edit during it is seen next time.
   [[nodiscard]] InputSummary summarise_inputs(const Task& task);

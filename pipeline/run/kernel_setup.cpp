@@ -59,7 +59,7 @@ double resolve_amplitude(const Settings& settings, const SurfaceFacts& facts, co
   setup.scale = amplitude.percent ? fmt::format("amplitude {:g}% = {:g}", amplitude.number, height)
                                   : fmt::format("amplitude {:g}", height);
   if (!amplitude.percent && settings.read.values != Values::unit) {
-    const double own_unit = meaning.metres.value_or(facts.georeference ? ground_unit(facts.georeference->crs) : 1);
+    const double own_unit = meaning.metres.value_or(1);
     height *= own_unit / ground.metres;
     if (own_unit != 1) setup.scale += fmt::format(", heights in units of {:g} m", own_unit);
   }
@@ -91,7 +91,7 @@ KernelSetup set_up_planar(const Settings& settings, const SurfaceFacts& facts) {
   const double pixel_width = 1 / std::hypot(middle.east_from_right, middle.north_from_right);
   const double pixel_height = 1 / std::hypot(middle.east_from_up, middle.north_from_up);
   const GroundFacts ground{KernelKind::planar, settings.pixel_size.has_value(), settings.pixel_size || from_file,
-                           pixel_width * facts.tile_width, place ? ground_unit(place->crs) : 1};
+                           pixel_width * facts.tile_width, place ? place->crs.ground_unit() : 1};
   KernelSetup setup;
   planar.amplitude = resolve_amplitude(settings, facts, ground, setup) * facts.meaning.values.scale;
   setup.scale += fmt::format(", pixel size {:.5g} x {:.5g}", pixel_width, pixel_height);
@@ -111,9 +111,14 @@ Graticule choose_graticule(const Settings& settings, const SurfaceFacts& facts) 
   Graticule globe = Graticule::of_globe(facts.size, settings.registration.value_or(Registration::pixel));
   if (!facts.georeference) return globe;
   const Graticule own = graticule_of(*facts.georeference, facts.size);
-  if (!settings.registration) return own;
-  // The user corrects the half pixel; the file still says which way it runs, and whether from 180 west or from 0.
   constexpr double kPi = std::numbers::pi;
+  const auto spans = [](double step, int count, double whole) {
+    return std::abs(std::abs(step) * count - whole) < 1.5 * std::abs(step);
+  };
+  const bool global =
+      spans(own.longitude_step, facts.size.width, 2 * kPi) && spans(own.latitude_step, facts.size.height, kPi);
+  if (!settings.registration || !global) return own;
+  // The user corrects the half pixel; the file still says which way it runs, and whether from 180 west or from 0.
   if (own.latitude_step > 0)
     globe = {globe.first_longitude, -globe.first_latitude, globe.longitude_step, -globe.latitude_step};
   if (own.longitude_step < 0)

@@ -63,6 +63,7 @@ void summarise_and_write(Json& report, const Path& path) {
         std::count_if(bakes.begin(), bakes.end(), [&](const Json& bake) { return bake.at("status") == status; });
   }
   report["succeeded"] = report["errors"].empty() && summary["failed"] == 0 && summary["cancelled"] == 0;
+  check_report_path(path);  // a bake may have put a point list there meanwhile
   OutputFile file(path);
   file.append(bytes_of(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"));
   file.sync();
@@ -83,6 +84,8 @@ void merge_one(const Path& path, Json& merged) {
   const auto known = merged["shards"].get<std::set<int>>();
   if (!known.empty() && shard_count != merged["shard_count"])
     throw Error(path, "is from a run with another number of shards; remove old reports");
+  if (!known.empty() && part.at("job_file") != merged["job_file"])
+    throw Error(path, "is from another job file; remove old reports");
   if (std::ranges::any_of(shards, [&](int shard) { return known.contains(shard); }))
     throw Error(path, "repeats a shard; remove old reports");
 
@@ -146,6 +149,9 @@ std::string merge_reports(std::span<const Path> parts, const Path& merged) {
   } else if (!each_once) {
     report["errors"].push_back(
         "the shards did not cover each bake once, so the inputs changed meanwhile; run them again");
+  }
+  if (std::any_of(bakes.begin(), bakes.end(), [](const Json& bake) { return bake.at("status") == "would_build"; })) {
+    report["errors"].push_back("a shard was only a dry run; run it");
   }
   summarise_and_write(report, merged);
   if (!report["errors"].empty())

@@ -142,6 +142,14 @@ void Surface::add_view(const SourcePtr& north_up, Orientation orientation) {
                     set_up_kernel(files_.job->kernel, settings_, facts)});
 }
 
+std::optional<Georeference> Surface::place_of(const SurfaceView& view, const Rect& area) const {
+  if (!view.georeference) return std::nullopt;
+  const size_t tile = std::ranges::find(layout_.areas, area) - layout_.areas.begin();
+  const std::optional<Georeference>& own = tile < rasters_.size() ? rasters_[tile].georeference : std::nullopt;
+  const Georeference north_up = own ? *own : layout_.georeference.value_or(Georeference{}).from(area.x, area.y);
+  return north_up.flipped(area.size(), view.from_north_up.columns_reversed, view.from_north_up.rows_reversed);
+}
+
 bool Surface::may_have_nodata(const Rect& area) const {
   if (facts_.meaning.declares_nodata || rasters_.size() < 2) return facts_.meaning.declares_nodata;
   std::vector<Rect> parts;

@@ -38,6 +38,9 @@ class Surface {
   /// As the input's georeferencing has it. Usually the same view.
   [[nodiscard]] const SurfaceView& own_grid() const { return views_.back(); }
 
+  /// Where `area` (north up) lies, as `view` sees it. A tile keeps its file's own coordinates.
+  [[nodiscard]] std::optional<Georeference> place_of(const SurfaceView& view, const Rect& area) const;
+
   /// Whether the input declares nodata, or no tile covers some of `area`.
   [[nodiscard]] bool may_have_nodata(const Rect& area) const;
 

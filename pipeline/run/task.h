@@ -9,6 +9,9 @@ struct Target {
   const JobOutput* output = nullptr;
 };
 
+/// What the build state knows about a file.
+enum class Provenance { unknown, built, built_and_touched };
+
 /// One bake to do.
 struct Task {
   std::shared_ptr<const SurfaceFiles> files;

@@ -11,29 +11,28 @@
 namespace normbake {
 namespace {
 
-/// For a file that is named like an output but is not in the build state. A height map must not pass.
-bool looks_built(const Path& path) {
+/// For a file that is named like an output. Nothing that could be someone's height map may pass.
+bool looks_built(const Path& path, bool was_output) {
   const Format* format = find_format(path);
   if (format == nullptr || format->kind == Format::Kind::point_list) return format != nullptr;
   try {
     const ImageFile image = open_image(path);
-    return format->description ? RecordedFormat::parse(image.metadata.description).has_value()
-                               : image.layout.channels >= 3;
+    return RecordedFormat::parse(image.metadata.description) || (was_output && image.layout.channels >= 3);
   } catch (const Error&) {
-    return false;
+    return was_output;
   }
 }
 
-/// One surface for each zoom level; and for each folder, if folders repeat each other's indices.
-std::vector<std::vector<InputMatch>> group_tiles(std::vector<InputMatch> tiles) {
+/// One surface for each zoom level; and for each folder, if an output is named for it or folders repeat indices.
+std::vector<std::vector<InputMatch>> group_tiles(std::vector<InputMatch> tiles, const Job& job) {
   std::set<std::array<std::string, 3>> addresses;
-  bool repeated = false;
+  bool by_folder = std::ranges::any_of(job.outputs, [](const JobOutput& output) { return output.path.has("{dir}"); });
   const auto zoom = [](const Fields& fields) { return fields.contains("z") ? fields.at("z") : ""; };
   for (const InputMatch& tile : tiles)
-    repeated |= !addresses.insert({zoom(tile.fields), tile.fields.at("x"), tile.fields.at("y")}).second;
+    by_folder |= !addresses.insert({zoom(tile.fields), tile.fields.at("x"), tile.fields.at("y")}).second;
   std::map<std::pair<std::string, double>, std::vector<InputMatch>> sets;
   for (InputMatch& tile : tiles) {
-    auto& set = sets[{repeated ? tile.fields.at("set") : "", to_number(zoom(tile.fields)).value_or(0)}];
+    auto& set = sets[{by_folder ? tile.fields.at("set") : "", to_number(zoom(tile.fields)).value_or(0)}];
     set.push_back(std::move(tile));
   }
   std::vector<std::vector<InputMatch>> groups;
@@ -52,8 +51,8 @@ Fields shared_fields(const SurfaceFiles& surface) {
 
 class TaskLister {
  public:
-  TaskLister(std::span<const Job> jobs, const std::function<bool(const Path&)>& was_built, Cancel cancel)
-      : jobs_(jobs), was_built_(was_built), cancel_(cancel) {}
+  TaskLister(std::span<const Job> jobs, const std::function<Provenance(const Path&)>& provenance, Cancel cancel)
+      : jobs_(jobs), provenance_(provenance), cancel_(cancel) {}
 
   std::vector<Task> list() {
     for (const Job& job : jobs_) add_job(job);
@@ -70,9 +69,9 @@ class TaskLister {
       std::vector<InputMatch> matches = find_inputs(job, input);
       complete &= !matches.empty();
       std::erase_if(matches, [&](const InputMatch& match) { return !seen.insert(match.path).second; });
-      for (const InputMatch& match : matches) claims_.read(match.path, input.place);
+      for (const InputMatch& match : matches) claim_input(match.path, input.place);
       if (input.pattern.has("{x}")) {
-        for (auto& tiles : group_tiles(std::move(matches))) add_surface({&job, std::move(tiles), true});
+        for (auto& tiles : group_tiles(std::move(matches), job)) add_surface({&job, std::move(tiles), true});
       } else if (job.settings.mosaic) {
         mosaic.insert(mosaic.end(), matches.begin(), matches.end());
       } else {
@@ -83,6 +82,15 @@ class TaskLister {
     if (!mosaic.empty() && complete) add_surface({&job, std::move(mosaic), true});
   }
 
+  void claim_input(const Path& path, const Place& place) {
+    std::vector<Path> images{path};
+    try {
+      images = images_behind(path);
+    } catch (const Error&) {  // its bake will fail, and say why
+    }
+    for (const Path& image : images) claims_.read(image, place);
+  }
+
   std::vector<InputMatch> find_inputs(const Job& job, const JobInput& input) {
     try {
       std::vector<InputMatch> matches = input.pattern.find();
@@ -90,7 +98,8 @@ class TaskLister {
         std::erase_if(matches, [&](const InputMatch& match) { return is_output(match.path); });
       if (matches.empty()) {
         throw Error(input.place,
-                    fmt::format("'{}' matches no input; check the pattern{}", input.pattern.text(),
+                    fmt::format("'{}' matches no input; check the pattern (its wildcards are *, **, ? and [a-z]){}",
+                                input.pattern.text(),
                                 input.place.file.empty() ? "" : ", which starts at the job file's folder"));
       }
       return matches;
@@ -104,7 +113,8 @@ class TaskLister {
     const auto could_make = [&](const JobOutput& output) { return output.path.could_make(path); };
     const bool named_like =
         std::ranges::any_of(jobs_, [&](const Job& job) { return std::ranges::any_of(job.outputs, could_make); });
-    return named_like && (was_built_(path) || looks_built(path));
+    const Provenance known = provenance_(path);
+    return known == Provenance::built || (named_like && looks_built(path, known == Provenance::built_and_touched));
   }
 
   void add_surface(SurfaceFiles found) {
@@ -116,7 +126,9 @@ class TaskLister {
     std::vector<const JobOutput*> per_tile;
     for (const JobOutput& output : job.outputs) {
       const bool indexed = output.path.has("{x}") || output.path.has("{y}");
-      const bool by_tile = files->is_tile_set && (indexed || output.path.has("{stem}"));
+      const bool by_tile =
+          files->is_tile_set && (indexed || output.path.has("{stem}") ||
+                                 (output.path.has("{dir}") && !files->files[0].fields.contains("set")));
       (indexed && job.settings.tile_size ? cut : by_tile ? per_tile : whole).push_back(&output);
     }
     Task task{.files = files};
@@ -169,7 +181,7 @@ class TaskLister {
   }
 
   std::span<const Job> jobs_;
-  const std::function<bool(const Path&)>& was_built_;
+  const std::function<Provenance(const Path&)>& provenance_;
   Cancel cancel_;
   PathClaims claims_;
   std::vector<Task> tasks_;
@@ -177,9 +189,9 @@ class TaskLister {
 
 }  // namespace
 
-std::vector<Task> list_tasks(std::span<const Job> jobs, const std::function<bool(const Path&)>& was_built,
+std::vector<Task> list_tasks(std::span<const Job> jobs, const std::function<Provenance(const Path&)>& provenance,
                              Cancel cancel) {
-  return TaskLister(jobs, was_built, cancel).list();
+  return TaskLister(jobs, provenance, cancel).list();
 }
 
 }  // namespace normbake

@@ -5,6 +5,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <array>
 #include <new>
 
 #include "normbake/error.h"
@@ -46,17 +47,25 @@ void Deflater::isal_piece(ByteSpan in, bool ends_stream, Bytes& out) {
     isal_scratch_.resize(ISAL_DEF_LVL1_DEFAULT);
   }
   isal_zstream& stream = *isal_;
-  isal_deflate_stateless_init(&stream);
+  isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf = reinterpret_cast<uint8_t*>(isal_scratch_.data());
   stream.level_buf_size = static_cast<uint32_t>(isal_scratch_.size());
   stream.flush = ends_stream ? NO_FLUSH : FULL_FLUSH;
   stream.end_of_stream = ends_stream ? 1 : 0;
-  stream.next_in = const_cast<uint8_t*>(reinterpret_cast<const uint8_t*>(in.data()));
-  stream.avail_in = static_cast<uint32_t>(in.size());
+
+  // With no history, ISA-L hashes its own address in place of the third byte, and its output varies from run to run.
+  // So the first byte goes into a stored block, and is the history for the rest.
+  auto* first = const_cast<uint8_t*>(reinterpret_cast<const uint8_t*>(in.data()));
+  const std::array<uint8_t, 6> stored_block{0, 1, 0, 0xfe, 0xff, *first};
+  out.append(std::as_bytes(std::span(stored_block)));
+  stream.next_in = first + 1;
+  stream.avail_in = static_cast<uint32_t>(in.size() - 1);
   stream.avail_out = static_cast<uint32_t>(worst_case(in.size()));
   stream.next_out = reinterpret_cast<uint8_t*>(out.extend(stream.avail_out));
-  if (isal_deflate_stateless(&stream) != COMP_OK || stream.avail_in != 0) {
+  // It also reports success when it has run out of room.
+  if (isal_deflate_set_dict(&stream, first, 1) != COMP_OK || isal_deflate(&stream) != COMP_OK || stream.avail_in != 0 ||
+      stream.avail_out == 0) {
     throw Error("ISA-L could not compress; please report this");
   }
   out.resize(out.size() - stream.avail_out);

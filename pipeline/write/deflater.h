@@ -20,6 +20,7 @@ class Deflater {
   ~Deflater();
 
   /// Raw deflate blocks that end on a byte, so that pieces made by different workers join into one stream.
+  /// `in` is not empty.
   void piece(ByteSpan in, bool ends_stream, Bytes& out);
 
   /// A whole zlib stream. The input is `parts` runs of equal length with different statistics.

@@ -75,7 +75,7 @@ class Encoder {
 using MakeEncoder = std::unique_ptr<Encoder>(OutputFile& file, const OutputLayout& layout);
 
 MakeEncoder make_png_encoder, make_exr_encoder, make_tiff_encoder, make_dds_encoder, make_ktx2_encoder;
-MakeEncoder make_csv_encoder, make_json_encoder;
+MakeEncoder make_webp_encoder, make_csv_encoder, make_json_encoder;
 /// In the OpenImageIO plug-in.
 extern "C" void normbake_make_oiio_encoder(OutputFile& file, const OutputLayout& layout,
                                            std::unique_ptr<Encoder>& encoder);

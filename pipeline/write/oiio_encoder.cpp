@@ -17,7 +17,9 @@ class CheckedProxy final : public OIIO::Filesystem::IOProxy {
   explicit CheckedProxy(const File& file) : IOProxy("normals", Write), file_(file) {}
 
   [[nodiscard]] const char* proxytype() const override { return "normbake"; }
-  [[nodiscard]] size_t size() const override { return file_.size(); }
+  [[nodiscard]] size_t size() const override {
+    return std::max<size_t>(file_.size(), pending_offset_ + pending_.size());
+  }
 
   size_t write(const void* data, size_t size) override {
     const size_t written = pwrite(data, size, m_pos);
@@ -69,7 +71,7 @@ class OiioEncoder final : public Encoder {
     if (!layout.description.empty())
       spec[format == "targa" ? "targa:ImageID" : "ImageDescription"] = layout.description;
     if (format == "targa") spec["compression"] = layout.compression == Compression::none ? "none" : "rle";
-    if (format == "webp") spec["compression"] = "webp:100";
+
     if (format == "jpeg") {
       spec["compression"] = layout.compression == Compression::small ? "jpeg:90" : "jpeg:98";
       spec["jpeg:subsampling"] = "4:4:4";  // the directions are in the chroma

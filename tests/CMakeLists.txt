@@ -1,0 +1,50 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+set(NORMBAKE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
+  "Public sample files; the tests that use them are skipped where they are absent")
+
+function(normbake_tests target)
+  add_executable(${target} ${ARGN})
+  normbake_target(${target})
+  target_link_libraries(${target} PRIVATE normbake_oracle GTest::gtest_main)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+endfunction()
+
+add_library(normbake_oracle STATIC support/oracle.cpp)
+normbake_target(normbake_oracle)
+target_link_libraries(normbake_oracle PUBLIC normbake::core)
+
+normbake_tests(core_tests
+  core/bc5_test.cpp
+  core/centroid_test.cpp
+  core/mip_chain_test.cpp
+  core/planar_test.cpp
+  core/row_packer_test.cpp
+  core/sphere_test.cpp
+  core/spherical_test.cpp)
+
+if(NOT NORMBAKE_PIPELINE)
+  return()
+endif()
+
+normbake_tests(pipeline_tests
+  pipeline/block_cache_test.cpp
+  pipeline/fault_test.cpp
+  pipeline/gpu_texture_test.cpp
+  pipeline/inspect_test.cpp
+  pipeline/job_file_test.cpp
+  pipeline/library_test.cpp
+  pipeline/nightly_test.cpp
+  pipeline/read_test.cpp
+  pipeline/terrain_test.cpp
+  pipeline/tile_set_test.cpp
+  pipeline/write_test.cpp
+  support/workspace.cpp
+  tools/command_test.cpp)
+target_link_libraries(pipeline_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
+set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
+  "NORMBAKE_PROGRAMS=\"${PROJECT_BINARY_DIR}\";NORMBAKE_PROJECT=\"${PROJECT_SOURCE_DIR}\";NORMBAKE_TEST_DATA=\"${NORMBAKE_TEST_DATA}\"")
+# These tests spend their time in the command; optimising them would only slow the build.
+target_compile_options(pipeline_tests PRIVATE -O0)
+add_dependencies(pipeline_tests normbake normbake-samples)

@@ -1,0 +1,135 @@
+#include "normbake/planar.h"
+
+#include <cmath>
+#include <limits>
+#include <random>
+
+#include "normbake/error.h"
+#include "tests/support/every_target.h"
+
+namespace normbake::test {
+namespace {
+
+constexpr std::array kOperators{Operator::central, Operator::sobel, Operator::scharr, Operator::prewitt,
+                                Operator::forward};
+constexpr std::array kEdges{Edge::extrapolate, Edge::clamp, Edge::wrap, Edge::mirror};
+
+std::vector<Stencil> every_stencil() {
+  std::vector<Stencil> stencils;
+  for (const Operator op : kOperators)
+    stencils.insert(stencils.end(), {{op}, {op, {{1.3, 1}}}, {op, {{0, 1}, {2, 0.5}}}});
+  return stencils;
+}
+
+std::vector<Normal> bake_case(const Field& heights, const PlanarCase& c, Size piece = {37, 5}) {
+  const PlanarSettings settings{c.amplitude, Ground::of_pixel(c.pixel_width, c.pixel_height), c.stencil, c.edge_x,
+                                c.edge_y};
+  return bake_everywhere(*planar_kernel(heights.size, settings), heights, piece);
+}
+
+double error_against_oracle(const Field& heights, const PlanarCase& settings, Size piece = {37, 5}) {
+  const std::vector<Vector> expected = planar_oracle(heights, settings);
+  return worst_angle(bake_case(heights, settings, piece), heights.size,
+                     [&](int x, int y) { return expected[heights.index(x, y)]; });
+}
+
+TEST(Planar, ABumpFacesRightOnItsRightAndUpOnItsTop) {
+  const Field bump =
+      Field::of({21, 21}, [](int x, int y) { return std::exp(-(std::pow(x - 10, 2) + std::pow(y - 10, 2)) / 30); });
+  const auto normals = bake_case(bump, {});
+  EXPECT_GT(normals[bump.index(14, 10)].x, 0.1);
+  EXPECT_GT(normals[bump.index(10, 6)].y, 0.1);
+  EXPECT_EQ(normals[bump.index(10, 10)], (Normal{0, 0, 1, 1}));
+  EXPECT_LT(bake_case(bump, {.amplitude = -1})[bump.index(14, 10)].x, -0.1);
+}
+
+TEST(Planar, EveryStencilGivesAPlanesNormalUpToTheBorder) {
+  for (const Size size : {Size{40, 23}, Size{2, 2}, Size{3, 5}}) {
+    const Field plane = Field::of(size, [](int x, int y) { return 1000 + 3 * x - 5 * y; });
+    for (const Stencil& stencil : every_stencil()) {
+      const auto normals = bake_case(plane, {0.5, 2, 4, stencil});
+      EXPECT_LT(worst_angle(normals, size, [](int, int) { return Vector{-0.75, -0.625, 1}; }), 1e-4);
+    }
+  }
+}
+
+TEST(Planar, APlaneWithHolesKeepsItsNormal) {
+  Field plane = Field::noise({61, 47}, 3, 0.4);
+  for (int i = 0; i < std::ssize(plane.values); ++i) {
+    const auto [y, x] = std::div(i, 61);
+    if (!std::isnan(plane.values[i])) plane.values[i] = static_cast<float>(2 * x + y);
+  }
+  const auto valid = [&](int x, int y) {
+    return !std::isnan(plane.at(x, y, Edge::constant, Edge::constant, std::nan("")));
+  };
+  for (const Stencil& stencil : every_stencil()) {
+    const auto normals = bake_case(plane, {.stencil = stencil});
+    for (int i = 0; i < std::ssize(normals); ++i) {
+      const auto [y, x] = std::div(i, 61);
+      if (!valid(x, y)) {
+        ASSERT_EQ(normals[i], (Normal{0, 0, 1, 0}));
+      } else if ((valid(x - 1, y) || valid(x + 1, y)) && (valid(x, y - 1) || valid(x, y + 1))) {
+        ASSERT_LT(degrees_between(vector_of(normals[i]), {-2, 1, 1}), kFloatDegrees) << x << ", " << y;
+      }
+    }
+  }
+}
+
+TEST(Planar, MatchesTheOracleAtAwkwardSizes) {
+  for (const Size size :
+       {Size{1, 1}, Size{1, 9}, Size{9, 1}, Size{2, 3}, Size{15, 4}, Size{17, 17}, Size{64, 2}, Size{65, 3}}) {
+    for (const Edge edge : kEdges) {
+      for (const Stencil& stencil : {Stencil{}, Stencil{Operator::forward}, Stencil{Operator::scharr, {{2, 1}}}}) {
+        EXPECT_LT(error_against_oracle(Field::noise(size, 1), {3, 1, 1, stencil, edge}), kFloatDegrees)
+            << size.width << "x" << size.height << ", edge " << static_cast<int>(edge);
+      }
+    }
+  }
+}
+
+TEST(Planar, MatchesTheOracleOnRandomCases) {
+  for (unsigned seed = 0; seed < 120; ++seed) {
+    std::mt19937 random(seed);
+    const auto pick = [&](int least, int most) { return std::uniform_int_distribution(least, most)(random); };
+    const Field heights = Field::noise({pick(12, 90), pick(12, 30)}, seed, seed % 3 == 0 ? pick(1, 70) / 100.0 : 0);
+    const PlanarCase settings{pick(-200, 200) / 10.0,       pick(2, 20) / 4.0,  pick(2, 20) / 4.0,
+                              every_stencil()[pick(0, 14)], kEdges[pick(0, 3)], kEdges[pick(0, 3)]};
+    EXPECT_LT(error_against_oracle(heights, settings, {pick(5, 70), pick(1, 20)}), kFloatDegrees) << "seed " << seed;
+  }
+}
+
+TEST(Planar, BlurKeepsSmallStepsOnHighGround) {
+  const Field ramp = Field::of({80, 8}, [](int x, int) { return 65000 + x; });
+  const auto normals = bake_case(ramp, {.stencil = {Operator::sobel, {{8, 1}}}});
+  EXPECT_LT(worst_angle(normals, ramp.size, [](int, int) { return Vector{-1, 0, 1}; }), 1e-4);
+}
+
+TEST(Planar, ExtremeValuesStillGiveUnitVectors) {
+  constexpr float kHuge = std::numeric_limits<float>::max();
+  const std::array values{kHuge, -kHuge, 0.0F, std::numeric_limits<float>::infinity(), 1e-40F};
+  const Field wild = Field::of({19, 11}, [&](int x, int y) { return values[(x * x + 3 * y) % values.size()]; });
+  for (const Normal& normal : bake_case(wild, {1e12, 1e-12, 1}))
+    ASSERT_NEAR(std::hypot(normal.x, normal.y, normal.z), 1, 1e-6);
+}
+
+TEST(Planar, AGroundScaleMayVaryAlongRows) {
+  const Field plane = Field::of({100, 4}, [](int x, int) { return x; });
+  const Ground ground{[](int column, int row) { return GroundScale{1 + column / 100.0, 0, row / 10.0, 1}; }, 7};
+  const auto normals = bake_everywhere(*planar_kernel(plane.size, {.ground = ground}), plane);
+  EXPECT_LT(worst_angle(normals, plane.size, [](int x, int y) { return Vector{-1 - x / 100.0, -y / 10.0, 1}; }), 1e-4);
+}
+
+TEST(Planar, RefusesWhatItCannotBake) {
+  EXPECT_THROW((void)planar_kernel({4, 4}, {.stencil = {Operator::sobel, {{-1, 1}}}}), Error);
+  EXPECT_THROW((void)planar_kernel({4, 4}, {.stencil = {Operator::sobel, {{1, 0}}}}), Error);
+  EXPECT_THROW((void)bake(*planar_kernel({4, 4}, {}), Field::noise({4, 3}, 1).view()), Error);
+}
+
+TEST(Simd, ListsTheTargetsThatTheTestsCover) {
+  for (const std::string& target : simd_targets()) std::cout << "target: " << target << "\n";
+  EXPECT_FALSE(simd_targets().empty());
+  EXPECT_THROW(use_simd_target("mmx"), Error);
+}
+
+}  // namespace
+}  // namespace normbake::test

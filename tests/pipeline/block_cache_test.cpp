@@ -1,0 +1,92 @@
+#include "pipeline/read/block_cache.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <random>
+#include <thread>
+
+namespace normbake::test {
+namespace {
+
+/// A file of 64 one-byte blocks, each holding its row, that counts how often they are decoded.
+struct CountedFile {
+  class Rows final : public Decoder {
+   public:
+    explicit Rows(CountedFile& owner) : owner_(owner) { layout_ = owner.file.layout; }
+    [[nodiscard]] Metadata metadata() const override { return {}; }
+    void read(const Rect& area, std::byte* out) override {
+      EXPECT_TRUE(!layout_.forward_only || area.y == next_++);
+      if (area.y == owner_.bad_row) throw Error("bad row");
+      std::this_thread::yield();
+      ++owner_.decodes;
+      *out = static_cast<std::byte>(area.y);
+    }
+
+   private:
+    CountedFile& owner_;
+    int next_ = 0;
+  };
+
+  explicit CountedFile(bool forward_only)
+      : file{"rows",
+             {{1, 64}, SampleType::u8, 1, {1, 1}, forward_only},
+             {},
+             [this] { return std::make_unique<Rows>(*this); },
+             {1, 1}} {}
+
+  ImageFile file;
+  std::atomic<int> decodes = 0;
+  int bad_row = -1;
+};
+
+/// Many threads ask for rows at random. Returns how many requests failed.
+int hammer(CountedFile& counted, uint64_t capacity) {
+  BlockCache cache;
+  cache.reserve(capacity);
+  std::atomic<int> failures = 0;
+  std::vector<std::jthread> threads;
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    threads.emplace_back([&, seed] {
+      std::mt19937 random(seed);
+      for (int request = 0; request < 200; ++request) {
+        const auto row = static_cast<int>(random() % 64);
+        try {
+          cache.prefetch(counted.file, {0, row, 1, 1});
+          EXPECT_EQ(*cache.get(counted.file, 0, row)->data(), static_cast<std::byte>(row));
+        } catch (const Error&) {
+          EXPECT_TRUE(counted.file.layout.forward_only ? row >= counted.bad_row : row == counted.bad_row);
+          ++failures;
+        }
+      }
+    });
+  }
+  threads.clear();
+  return failures;
+}
+
+TEST(BlockCache, DecodesEachBlockOnceWhenAllFit) {
+  for (const bool forward_only : {false, true}) {
+    CountedFile counted(forward_only);
+    EXPECT_EQ(hammer(counted, 64), 0);
+    EXPECT_EQ(counted.decodes, 64);
+  }
+}
+
+TEST(BlockCache, IsRightWhenAlmostNothingFits) {
+  for (const bool forward_only : {false, true}) {
+    CountedFile counted(forward_only);
+    EXPECT_EQ(hammer(counted, 2), 0);
+  }
+}
+
+TEST(BlockCache, AFaultReachesThoseWhoNeedTheBlockAndNoOthers) {
+  for (const bool forward_only : {false, true}) {
+    CountedFile counted(forward_only);
+    counted.bad_row = 40;
+    EXPECT_GT(hammer(counted, 8), 0);
+  }
+}
+
+}  // namespace
+}  // namespace normbake::test

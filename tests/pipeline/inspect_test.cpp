@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "tests/support/workspace.h"
+
+namespace normbake::test {
+namespace {
+
+using Inspect = Workspace;
+
+Image flat_map(Size size) {
+  Image map{size, 3, {}, "float"};
+  for (int i = 0; i < size.pixels(); ++i) map.samples.insert(map.samples.end(), {0.5F, 0.5F, 1});
+  return map;
+}
+
+TEST_F(Inspect, CompareMeasuresAnglesAndSaysWhere) {
+  Image map = flat_map({100, 600});
+  write_image("a.exr", map);
+  for (size_t i = 0; i < 1200; ++i)
+    map.samples[3 * i] = 0.5F + 0.5F * std::tan(0.0174533F);  // 2% of the pixels, by 1 degree
+  map.samples[3 * (432 * 100 + 17) + 1] = 1;
+  write_image("b.exr", map);
+  EXPECT_EQ(ok("normbake compare a.exr b.exr -o d.png --max-angle 45.1"),
+            "mean:            0.02075 degrees\n99th percentile: 1 degrees\nlargest:         45 degrees at column 17, "
+            "row 432\n");
+  EXPECT_GT(read_image("d.png").at(17, 432, 2), 0.98);
+  EXPECT_EQ(read_image("d.png").at(18, 432, 0), 0);
+  EXPECT_THAT(fails(1, "normbake compare a.exr b.exr --max-angle 44.9"), HasSubstr("b.exr differs from a.exr"));
+  ok("normbake compare a.exr a.exr --max-angle 0");
+
+  map.samples[0] = std::nanf("");
+  write_image("nan.exr", map);
+  EXPECT_THAT(ok("normbake compare b.exr nan.exr"), HasSubstr("180 degrees at column 0, row 0"));
+  write_image("small.exr", flat_map({2, 2}));
+  EXPECT_THAT(fails(1, "normbake compare a.exr small.exr"), AllOf(HasSubstr("2x2"), HasSubstr("100x600")));
+  EXPECT_THAT(fails(2, "normbake compare a.exr b.exr -o b.exr"), HasSubstr("also an input"));
+}
+
+TEST_F(Inspect, CompareUndoesEncodingsButNotConventions) {
+  ok("ball() { normbake sphere --size 64 \"$@\"; }; ball -o a.png; ball -o oct.tif --encoding octahedral; ball -o "
+     "dx.png --convention directx\n"
+     "ball -o signed.exr --range signed --depth float; oiiotool signed.exr --eraseattrib '.*' -o foreign.exr\n"
+     "for other in oct.tif signed.exr foreign.exr; do normbake compare a.png $other --max-angle 0.01; done");
+  EXPECT_THAT(fails(1, "normbake compare a.png dx.png --max-angle 1"), HasSubstr("different conventions"));
+}
+
+TEST_F(Inspect, CheckJudgesConventionAndTilingFromThePixels) {
+  ok("normbake-samples stones 256 256 uint16 0 none 1 in.png; normbake planar in.png -o gl.png --edge wrap\n"
+     "normbake planar in.png -o dx.dds --convention directx --encoding octahedral --edge wrap; normbake planar in.png "
+     "-o up.png --up y\n"
+     "oiiotool gl.png --mulc 1,-1,1 --addc 0,1,0 --eraseattrib '.*' -o flipped.jpg; oiiotool gl.png --cut 170x256 -o "
+     "part.png");
+  EXPECT_THAT(ok("normbake check gl.png"), AllOf(HasSubstr("convention: OpenGL"), Not(HasSubstr("DirectX")),
+                                                 HasSubstr("tiles:      yes"), HasSubstr("mean 1.0000")));
+  EXPECT_THAT(ok("normbake check dx.dds"), HasSubstr("convention: DirectX"));
+  EXPECT_THAT(ok("normbake check up.png"), HasSubstr("convention: OpenGL"));
+  EXPECT_THAT(ok("normbake check flipped.jpg"), HasSubstr("convention: DirectX"));
+  EXPECT_THAT(ok("normbake check part.png"), HasSubstr("only top to bottom"));
+}
+
+TEST_F(Inspect, CheckSaysWhenItCannotTell) {
+  write_image(
+      "ridges.png",
+      image_of(Field::of({64, 64}, [](int x, int) { return x % 16 < 8 ? 0.5 : 0.5 + 0.1 * std::sin(x); }), "uint16"));
+  ok("normbake planar ridges.png -o ridges_n.png --depth 8; normbake spherical ridges.png -o planet.png");
+  EXPECT_THAT(ok("normbake check ridges_n.png"),
+              AllOf(HasSubstr("convention: cannot tell"), HasSubstr("128, 128, 255")));
+  EXPECT_THAT(ok("normbake check planet.png"), HasSubstr("cannot tell"));
+}
+
+TEST_F(Inspect, CheckFailsOnWhatIsNoNormalMap) {
+  write_image("grey.png", noise_image({32, 32}));
+  write_image("colours.png", {{32, 32}, 3, noise_image({96, 32}).samples});
+  ok("oiiotool grey.png --ch 0,0,0 --mulc 0.02 --addc 0.78 -o pale.png; oiiotool grey.png --ch 0,0,0 --mulc 0.2 --addc "
+     "0.75,0.6,0.4 -o sand.png");
+  for (const char* name : {"grey.png", "colours.png", "pale.png", "sand.png"}) {
+    EXPECT_THAT(fails(1, std::string("normbake check ") + name), HasSubstr(std::string(name) + ": is no normal map"));
+  }
+}
+
+TEST_F(Inspect, PreviewLightsFromTheTopLeftWhateverTheFormat) {
+  ok("normbake sphere --size 1000x500 -o a.png; normbake sphere --size 1000x500 -o b.exr --convention directx --up y "
+     "--encoding octahedral\n"
+     "normbake preview a.png -o a_lit.png --size 200; normbake preview b.exr -o b_lit.png --size 200");
+  const Image lit = read_image("a_lit.png");
+  ASSERT_EQ(lit.size, (Size{200, 100}));
+  EXPECT_GT(lit.at(75, 25), 0.95);
+  EXPECT_LT(lit.at(125, 75), 0.1);
+  EXPECT_TRUE(same_pixels("a_lit.png", "b_lit.png", 1.01 / 255));
+}
+
+TEST_F(Inspect, PreviewLightsAPlanetAlikeInBothSpaces) {
+  ok("normbake-samples planet 128 64 uint16 0 none 1 in.png\n"
+     "for space in object tangent; do normbake spherical in.png -o n.png --amplitude 9% --space $space; normbake "
+     "preview n.png -o $space.png; done");
+  EXPECT_TRUE(same_pixels("object.png", "tangent.png", 1.01 / 255));
+}
+
+TEST_F(Inspect, PreviewDrawsArrowsOutOfATwoDimensionalSurface) {
+  write_image("floor.png", image_of(Field::of({100, 100}, [](int, int y) { return y < 50; }), "uint8"));
+  ok("normbake centroid floor.png -o n.png; normbake preview n.png -o lit.png --size 100");
+  const Image lit = read_image("lit.png");
+  const auto arrow_pixels = [&](int y) {
+    int count = 0;
+    for (int x = 0; x < 100; ++x) count += lit.at(x, y, 0) > lit.at(x, y, 2) + 0.5 ? 1 : 0;
+    return count;
+  };
+  EXPECT_GE(arrow_pixels(42), 7);
+  EXPECT_EQ(arrow_pixels(56), 0);
+}
+
+TEST_F(PublicData, CheckIsRightOnTheAuthorsMaps) {
+  for (const auto& [name, convention] :
+       {std::pair{"Facade001_1K_NormalGL.png", "OpenGL"}, std::pair{"Facade001_1K_NormalDX.png", "DirectX"},
+        std::pair{"Metal021_1K_NormalGL.png", "OpenGL"}, std::pair{"Rock058_normal.jpg", "OpenGL"},
+        std::pair{"sand_normal.png", "DirectX"}}) {
+    EXPECT_THAT(ok(fmt::format("normbake check data/texture/{}", name)),
+                AllOf(HasSubstr(convention), HasSubstr("tiles:      yes")));
+  }
+  for (const char* name : {"sand_depth.png", "Rock058_displacement.jpg", "brush_texture1.exr"})
+    (void)fails(1, fmt::format("normbake check data/texture/{}", name));
+}
+
+}  // namespace
+}  // namespace normbake::test

@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "tests/support/workspace.h"
+
+namespace normbake::test {
+namespace {
+
+using CommandLine = Workspace;
+
+TEST_F(CommandLine, FlagsAndJobFilesMeanTheSame) {
+  write_image("in.png", noise_image({50, 40}));
+  write_text(
+      "job.json",
+      R"({"jobs": [{"kernel": "planar", "input": "in.png", "outputs": ["job.tif"], "amplitude": "-5%", "pixel_size": [1, 5],
+    "detail": [{"blur": 0, "weight": 1}, {"blur": 4, "weight": 0.5}], "edge": ["wrap", "clamp"], "swizzle": "-y,x,z", "flip_y": true, "mips": false}]})");
+  ok("normbake run job.json; normbake --threads 2 planar -o flags.tif in.png --amplitude -5% --pixel-size 1,5 --detail "
+     "0:1,4:0.5 "
+     "--edge=Wrap,CLAMP --swizzle -y,x,z --flip-y --mips off --memory 1.5GiB; cmp job.tif flags.tif");
+}
+
+TEST_F(CommandLine, BadUsageIsStatusTwoWithAHint) {
+  const std::vector<std::array<std::string, 2>> cases{
+      {"", "name a command"},
+      {"plannar a.png", "did you mean 'planar'?"},
+      {"planar a.png -o b.png --amplitdue 2", "did you mean '--amplitude'?"},
+      {"planar a.png -o b.png --pixel_size 2", "did you mean '--pixel-size'?"},
+      {"planar a.png", "--output is missing"},
+      {"planar a.png -o b.png --amplitude 1,5", "decimal point"},
+      {"planar a.png -o b.png --blur 1 --blur 2", "--blur"},
+      {"planar a.png -o a.png", "also an input"},
+      {"sphere -o b.png", "needs 'size'"},
+      {"sphere -o b.png --size 8 --threads 0", "--threads cannot be '0'"},
+      {"sphere -o b.png --size 8 --memory lots", "512M"},
+      {"sphere -o b.png --size 8 --simd mmx", "choose one of"},
+      {"run missing.yaml", "missing.yaml: cannot open"}};
+  for (const auto& [words, hint] : cases) EXPECT_THAT(fails(2, "normbake " + words), HasSubstr(hint));
+}
+
+TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
+  for (const char* name : {"", "run", "planar", "spherical", "sphere", "centroid", "info", "preview", "compare",
+                           "check", "merge", "schema", "completions"}) {
+    EXPECT_THAT(ok(fmt::format("normbake {} --help", name)), HasSubstr(fmt::format("Examples:\n  normbake {}", name)));
+    EXPECT_THAT(ok(fmt::format("normbake {} --version", name)), testing::MatchesRegex("normbake [0-9.]+\n"));
+  }
+}
+
+TEST_F(CommandLine, ALogGetsPlainLinesAndATerminalABar) {
+  const Outcome log = shell("normbake sphere --size 64 -o o.png");
+  EXPECT_THAT(log.out, testing::MatchesRegex("built sphere -> o.png \\(radius 32; [^\n]*\\)\n1 built in [0-9.]+ s\n"));
+  EXPECT_EQ(log.err, "");
+  EXPECT_EQ(ok("normbake sphere --size 64 -o o.png --quiet"), "");
+  ok("script -qfc 'echo $$ >pid; exec normbake sphere --size 100000 -o o.png' screen >/dev/null &\n"
+     "timeout 60 sh -c 'until grep -qs left screen; do sleep 0.05; done' || true; kill $(cat pid); wait");
+  EXPECT_THAT(read_text("screen"),
+              testing::ContainsRegex("\r\\[[# ]+\\] +[0-9]+%  0/1 bakes  [0-9]+ Mpx/s  [^\r]* left"));
+}
+
+TEST_F(CommandLine, AFullStandardOutputIsAFailure) {
+  EXPECT_THAT(fails(1, "normbake schema >/dev/full"), HasSubstr("standard output"));
+}
+
+TEST_F(CommandLine, InfoSaysHowAFileWillBeRead) {
+  write_image("in.png", noise_image({200, 100}));
+  EXPECT_THAT(ok("normbake info in.png"),
+              AllOf(HasSubstr("200x100"), HasSubstr("uint16"), HasSubstr("texture"), HasSubstr("amplitude 1% = 2")));
+  EXPECT_THAT(ok("gdal_translate -q -ot Int16 -a_nodata -9 -a_srs EPSG:32632 -a_ullr 500000 100 500600 0 in.png "
+                 "in.tif; normbake info in.tif"),
+              AllOf(HasSubstr("UTM zone 32N"), HasSubstr("nodata:   -9"), HasSubstr("elevation"),
+                    HasSubstr("amplitude 1, pixel size 3 x 1 m")));
+  EXPECT_THAT(ok("normbake info in.png --pixel-size 2"), HasSubstr("needs:"));
+}
+
+TEST_F(CommandLine, BashCompletesCommandsFlagsAndValues) {
+  EXPECT_EQ(ok("source <(normbake completions bash)\n"
+               "try() { COMP_WORDS=(normbake \"$@\"); _normbake normbake \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; "
+               "echo \"${COMPREPLY[*]}\"; }\n"
+               "try sph; try planar --amp; try centroid --edge v"),
+            "spherical sphere\n--amplitude\nvoid\n");
+}
+
+class Examples : public Workspace {
+ protected:
+  void SetUp() override {
+    Workspace::SetUp();
+    ok("mkdir configs; cp \"$project\"/configs/*.{yaml,json} configs; normbake-samples configs/input");
+  }
+};
+
+TEST_F(Examples, AllRunAndValidateAgainstTheSchema) {
+  ok("cd configs; for job in *.yaml textures.json; do\n"
+     "  normbake run $job; yq . $job >../job.json; /usr/bin/jsonschema -i ../job.json job.schema.json\n"
+     "done");
+  for (const char* bad : {R"("amplitdue": 1)", R"("blur": -1)", R"("edge": "void")", R"("window": "disc")"}) {
+    write_text("job.json",
+               fmt::format(R"({{"jobs": [{{"kernel": "planar", "input": "a", "outputs": "b", {}}}]}})", bad));
+    (void)fails(1, "/usr/bin/jsonschema -i job.json configs/job.schema.json");
+  }
+}
+
+TEST_F(Examples, TheCanvasDrawingIsWithinOneCodeOfItsFormula) {
+  ok("normbake run configs/sphere.yaml");
+  const Image canvas = read_image("configs/build/canvas.png");
+  for (int i = 0; i < 256 * 256; ++i) {
+    const auto [row, column] = std::div(i, 256);
+    const Vector v{128.0 - row, 128.0 - column,
+                   std::sqrt(256 * 256 - std::pow(128 - row, 2) - std::pow(128 - column, 2))};
+    for (int k = 0; k < 3; ++k)
+      ASSERT_NEAR(std::round(canvas.at(column, row, k) * 255), std::min(255.0, std::nearbyint(128 + v[k] / 2)), 1);
+  }
+}
+
+TEST_F(Examples, EveryCommandInTheDocsRuns) {
+  // A block marked "sh" runs as it stands, page by page. A block marked "yaml" is that page's job.yaml.
+  ok("for page in \"$project\"/README.md \"$project\"/docs/*.md; do\n"
+     "  block() { sed -n \"/^\\`\\`\\`$1\\$/,/^\\`\\`\\`\\$/{//!p}\" \"$page\"; }\n"
+     "  block yaml >job.yaml; if [ -s job.yaml ]; then normbake run job.yaml; fi\n"
+     "  block sh | bash -ex\n"
+     "done");
+}
+
+TEST_F(CommandLine, TheCommittedSchemaAndOptionPageAreCurrent) {
+  ok("normbake schema | diff - \"$project\"/configs/job.schema.json; normbake schema --markdown | diff - "
+     "\"$project\"/docs/options.md");
+}
+
+}  // namespace
+}  // namespace normbake::test
