@@ -21,6 +21,7 @@ normbake_tests(core_tests
   core/mip_chain_test.cpp
   core/planar_test.cpp
   core/row_packer_test.cpp
+  core/simd_test.cpp
   core/sphere_test.cpp
   core/spherical_test.cpp)
 
@@ -41,10 +42,26 @@ normbake_tests(pipeline_tests
   pipeline/tile_set_test.cpp
   pipeline/write_test.cpp
   support/workspace.cpp
-  tools/command_test.cpp)
+  tools/command_test.cpp
+  tools/statistics_test.cpp)
 target_link_libraries(pipeline_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
 set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
   "NORMBAKE_PROGRAMS=\"${PROJECT_BINARY_DIR}\";NORMBAKE_PROJECT=\"${PROJECT_SOURCE_DIR}\";NORMBAKE_TEST_DATA=\"${NORMBAKE_TEST_DATA}\"")
 # These tests spend their time in the command; optimising them would only slow the build.
 target_compile_options(pipeline_tests PRIVATE -O0)
 add_dependencies(pipeline_tests normbake normbake-samples)
+
+# The programs that docs/library.md shows.
+foreach(example from_memory run_a_job)
+  add_executable(${example} package/consumer/${example}.cpp)
+  normbake_target(${example})
+  target_link_libraries(${example} PRIVATE normbake::pipeline)
+  add_dependencies(pipeline_tests ${example})
+endforeach()
+
+if(NORMBAKE_FUZZERS)
+  add_executable(normbake-fuzz fuzz/fuzz.cpp)
+  normbake_target(normbake-fuzz)
+  target_link_libraries(normbake-fuzz PRIVATE normbake::pipeline PkgConfig::CODECS)
+  target_link_options(normbake-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -131,6 +131,7 @@ void Source::prefetch(BlockCache& cache, const Rect& area) const {
 
 uint64_t Source::block_bytes(const Rect& area) const {
   uint64_t bytes = 0;
+  if (area.clipped(Rect::of(size_)).empty()) return 0;
   visit_files(area.clipped(Rect::of(size_)), [&](const ImageFile& file, const Rect& part) {
     const Rect blocks = file.blocks_in(part);
     const Rect first = file.block_area(blocks.x, blocks.y);

@@ -39,12 +39,12 @@ void add_output_needs(std::span<const PlannedOutput> outputs, Needs& needs) {
 /// The most that any `window` rows of `padded` need, starting at multiples of `step`.
 uint64_t largest_window(const Source& source, const Rect& padded, int window, int step) {
   constexpr int kMostSamples = 2048;
-  step *= divide_up(divide_up(padded.height, step), kMostSamples);
+  step *= divide_up(divide_up(padded.height, step), kMostSamples) | 1;
   uint64_t largest = 0;
-  for (int y = padded.y;; y += step) {
+  for (int y = padded.y; y < std::min(padded.bottom(), source.size().height); y += step) {
     largest = std::max(largest, source.block_bytes(Rect{padded.x, y, padded.width, window}.clipped(padded)));
-    if (y + std::max(window, step + step / 2) >= padded.bottom()) return largest;
   }
+  return largest;
 }
 
 }  // namespace
@@ -52,14 +52,14 @@ uint64_t largest_window(const Source& source, const Rect& padded, int window, in
 MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& area, int band_rows,
                        std::span<const PlannedOutput> outputs, uint64_t budget) {
   const Footprint footprint = kernel.footprint(area);
-  const Rect padded = area.grown(footprint.columns, footprint.rows).clipped(Rect::of(source.size()));
+  const Rect padded = area.grown(footprint.columns, footprint.rows);
   Needs needs{0, kernel.scratch_bytes(area)};
   add_output_needs(outputs, needs);
 
   uint64_t parallel_decoder = 0;
   uint64_t serial_decoder = 0;
   bool forward_only = false;
-  source.visit_files(padded, [&](const ImageFile& file, const Rect&) {
+  source.visit_files(padded.clipped(Rect::of(source.size())), [&](const ImageFile& file, const Rect&) {
     forward_only |= file.layout.forward_only;
     uint64_t& bytes = file.layout.forward_only || file.block == file.layout.size ? serial_decoder : parallel_decoder;
     bytes = std::max(bytes, file.layout.decoder_bytes);

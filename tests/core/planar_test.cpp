@@ -125,11 +125,5 @@ TEST(Planar, RefusesWhatItCannotBake) {
   EXPECT_THROW((void)bake(*planar_kernel({4, 4}, {}), Field::noise({4, 3}, 1).view()), Error);
 }
 
-TEST(Simd, ListsTheTargetsThatTheTestsCover) {
-  for (const std::string& target : simd_targets()) std::cout << "target: " << target << "\n";
-  EXPECT_FALSE(simd_targets().empty());
-  EXPECT_THROW(use_simd_target("mmx"), Error);
-}
-
 }  // namespace
 }  // namespace normbake::test

@@ -6,6 +6,10 @@
 #include <random>
 #include <thread>
 
+#include "normbake/planar.h"
+#include "pipeline/run/batch.h"
+#include "pipeline/run/memory_plan.h"
+
 namespace normbake::test {
 namespace {
 
@@ -69,6 +73,24 @@ TEST(BlockCache, DecodesEachBlockOnceWhenAllFit) {
   for (const bool forward_only : {false, true}) {
     CountedFile counted(forward_only);
     EXPECT_EQ(hammer(counted, 64), 0);
+    EXPECT_EQ(counted.decodes, 64);
+  }
+}
+
+TEST(BlockCache, ThePlannedCapacityNeverMakesAForwardOnlyFileStartAgain) {
+  for (const double blur : {0.0, 1.0}) {
+    CountedFile counted(true);
+    const SourcePtr source = file_source({&counted.file, [](const ImageFile*) {}}, {});
+    const auto kernel = planar_kernel(source->size(), {.stencil = {Operator::sobel, {{blur, 1}}}});
+    BlockCache cache;
+    with_threads(1, [&] {
+      cache.reserve(plan_memory(*source, *kernel, Rect::of(source->size()), 16, {}, 1 << 30).cache_bytes);
+    });
+    for (int y = 0; y < 64; y += 16) {
+      const Rect band{0, y, 1, 16};
+      source->prefetch(cache, band.grown(0, kernel->footprint(band).rows));
+      kernel->bake(*source->reader(cache), band, [](int, const NormalRow&) {});
+    }
     EXPECT_EQ(counted.decodes, 64);
   }
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "tools/samples/image_io.h"
+#include "tools/samples/repeated_tiff.h"
 #include "tools/samples/surfaces.h"
 
 namespace normbake::samples {
@@ -58,12 +59,15 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (words.size() == 1 && !words[0].starts_with('-')) {
     normbake::samples::write_examples(words[0]);
+  } else if (words.size() == 3 && words[0] == "repeat") {
+    normbake::samples::write_repeated_tiff(words[2], std::stoi(words[1]));
   } else if (words.size() == 8) {
     normbake::samples::write_inputs(words);
   } else {
     std::fputs(
         "usage: normbake-samples FOLDER\n"
         "       normbake-samples KIND WIDTH HEIGHT TYPE TILE COMPRESSION COUNT PATH\n"
+        "       normbake-samples repeat TILES PATH\n"
         "The first writes the inputs of the example jobs. In PATH, {} counts the files; a PATH without an\n"
         "extension is a folder for PNG tiles of TILE pixels that share their edges.\n",
         stderr);

@@ -1,0 +1,31 @@
+find_package(benchmark REQUIRED)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
+find_path(OPENCV_HEADERS opencv2/imgcodecs.hpp PATH_SUFFIXES opencv4 REQUIRED)
+
+add_library(normbake_workloads STATIC measure.cpp workloads.cpp)
+normbake_target(normbake_workloads)
+target_compile_definitions(normbake_workloads PRIVATE NORMBAKE_PROGRAMS="${PROJECT_BINARY_DIR}")
+target_link_libraries(normbake_workloads PUBLIC normbake::core fmt::fmt)
+add_dependencies(normbake_workloads normbake normbake-samples)
+
+add_executable(normbake-bench file_benchmarks.cpp job_benchmarks.cpp kernel_benchmarks.cpp suite.cpp)
+target_link_libraries(normbake-bench PRIVATE normbake::pipeline normbake_sample_images benchmark::benchmark)
+add_executable(normbake-peers peers.cpp)
+add_executable(normbake-regress regress.cpp)
+foreach(program normbake-bench normbake-peers normbake-regress)
+  normbake_target(${program})
+  target_link_libraries(${program} PRIVATE normbake_workloads)
+endforeach()
+# It needs no symbol of OpenImageIO, whose libraries would count in its peak memory.
+target_link_options(normbake-bench PRIVATE LINKER:--as-needed)
+
+# The peers get every advantage that the compiler can give.
+add_executable(opencv_planar peers/opencv_planar.cpp)
+target_include_directories(opencv_planar SYSTEM PRIVATE "${OPENCV_HEADERS}")
+target_link_libraries(opencv_planar PRIVATE opencv_core opencv_imgproc opencv_imgcodecs)
+add_executable(vips_planar peers/vips_planar.cpp)
+target_link_libraries(vips_planar PRIVATE PkgConfig::VIPS)
+foreach(peer opencv_planar vips_planar)
+  target_compile_features(${peer} PRIVATE cxx_std_17)
+  target_compile_options(${peer} PRIVATE -O3 -march=native -fno-math-errno)
+endforeach()

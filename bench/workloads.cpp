@@ -1,0 +1,267 @@
+#include "bench/workloads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "normbake/plane.h"
+
+namespace normbake::bench {
+namespace {
+
+// NOLINTBEGIN(concurrency-mt-unsafe): the environment is used before any thread starts
+std::string environment(const char* name, const std::string& otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : otherwise;
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+/// A generated image, and the amplitude that suits it.
+struct Input {
+  std::string kind;
+  Size size;
+  std::string extension = "tif";
+  int count = 1;
+
+  [[nodiscard]] std::string type() const {
+    return kind == "islands" ? "float" : kind == "rough" || kind == "smooth" ? "uint16" : "uint8";
+  }
+  /// Rough terrain is as steep at every size as it is with 1000 at 8192.
+  [[nodiscard]] double amplitude() const {
+    return size.width * (kind == "rough" || kind == "islands" ? 1000.0 / 8192 : 0.01);
+  }
+  [[nodiscard]] double slope_per_code() const {
+    return amplitude() / (type() == "uint16" ? 65535 : type() == "uint8" ? 255 : 1);
+  }
+  [[nodiscard]] std::string folder() const {
+    return fmt::format("in/{}-{}x{}-{}-{}", kind, size.width, size.height, extension, count);
+  }
+  [[nodiscard]] std::string path() const {
+    return fmt::format("{}/{}.{}", folder(), count == 1 ? "0" : "*", extension);
+  }
+
+  [[nodiscard]] std::string prepare() const {
+    return fmt::format(
+        "[ -e {0}/.done ] || {{ normbake-samples {1} {2} {3} {4} {5} {6} '{0}/{{}}.{7}' && touch {0}/.done; }}\n",
+        folder(), kind, size.width, size.height, type(), extension == "tif" ? "256 none" : "0 zip", count, extension);
+  }
+};
+
+Input square(const std::string& kind, int side, const std::string& extension = "tif") {
+  return {kind, {scaled(side), scaled(side)}, extension};
+}
+
+Workload planar(const std::string& name, const Input& input, const std::string& extension = "png",
+                std::map<std::string, std::string> options = {}) {
+  options["amplitude"] = fmt::format("{}", input.amplitude());
+  return {name,
+          input.prepare(),
+          "planar",
+          input.path(),
+          "out/{stem}." + extension,
+          options,
+          input.size.pixels() * input.count};
+}
+
+Rival opencv(const Input& input, const std::string& depth = "16") {
+  const std::string extension = depth == "half" ? "exr" : "png";
+  if (input.count == 1)
+    return {"OpenCV",
+            fmt::format("opencv_planar {} out/0.{} {} {}", input.path(), extension, input.slope_per_code(), depth)};
+  return {"OpenCV", fmt::format("ls {0} | xargs -P$(nproc) -I@ opencv_planar {0}/@ out/@ {1} {2}", input.folder(),
+                                input.slope_per_code(), depth)};
+}
+
+Rival libvips(const Input& input, const std::string& settings = "") {
+  return {"libvips", fmt::format("vips_planar {} 'out/0.png{}' {} 16", input.path(), settings, input.slope_per_code())};
+}
+
+Rival as_rival(const std::string& name, const Workload& workload) {
+  std::string script = "normbake";
+  for (const std::string& word : workload.command()) script += " '" + word + "'";
+  return {name, script};
+}
+
+Workload against(Workload workload, std::vector<Rival> rivals) {
+  workload.rivals = std::move(rivals);
+  return workload;
+}
+
+void add_formats(std::vector<Workload>& all, int side) {
+  const auto name = [&](const char* what) { return fmt::format("{}/{}", what, side); };
+  const Input rough = square("rough", side);
+  const Input rough_png = square("rough", side, "png");
+  all.push_back(against(planar(name("png8"), rough, "png", {{"depth", "8"}}), {opencv(rough, "8")}));
+  all.push_back(against(planar(name("exr"), rough, "exr"), {opencv(rough, "half")}));
+  all.push_back(planar(name("tiff"), rough, "tif"));
+  all.push_back(against(planar(name("from-png"), rough_png), {opencv(rough_png)}));
+
+  Workload geotiff = planar(name("geotiff"), rough, "tif");
+  geotiff.input = fmt::format("in/geotiff-{}.tif", rough.size.width);
+  geotiff.options.clear();
+  geotiff.prepare += fmt::format(
+      "[ -e {0} ] || gdal_translate -q -ot Float32 -scale 0 65535 0 1000 -a_srs EPSG:32632 -a_ullr 500000 {2} {3} 0 "
+      "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {1} {0}",
+      geotiff.input, rough.path(), rough.size.width, 500'000 + rough.size.width);
+  all.push_back(
+      against(geotiff, {{"gdaldem hillshade", fmt::format("gdaldem hillshade -q {} out/0.tif", geotiff.input)}}));
+}
+
+void add_kernels(std::vector<Workload>& all, int side) {
+  const auto name = [&](const char* what) { return fmt::format("{}/{}", what, side); };
+  const Input rough = square("rough", side);
+  const Input level = square("level", side);
+  const Rival plain = as_rival("plain bake", planar("", rough));
+  const std::string size = std::to_string(rough.size.width);
+  const int64_t pixels = rough.size.pixels();
+  for (Workload workload : std::vector<Workload>{
+           planar(name("blur8"), rough, "png", {{"blur", "8"}}),
+           planar(name("nodata"), square("islands", side), "png", {{"alpha", "mask"}}),
+           planar(name("nodata-blur8"), square("islands", side), "png", {{"alpha", "mask"}, {"blur", "8"}}),
+           {name("spherical"), "", "spherical", rough.path(), "out/0.png", {{"amplitude", "38%"}}, pixels},
+           {name("sphere"), "", "sphere", "", "out/0.png", {{"size", size}}, pixels},
+           {name("centroid-disc32"),
+            level.prepare(),
+            "centroid",
+            level.path(),
+            "out/0.png",
+            {{"radius", "32"}},
+            pixels}}) {
+    workload.prepare += rough.prepare();
+    all.push_back(against(workload, {plain}));
+  }
+}
+
+void add_compression(std::vector<Workload>& all) {
+  for (const char* kind : {"rough", "smooth", "stones", "panels"}) {
+    const Input input = square(kind, 4096);
+    all.push_back(against(planar(fmt::format("small-{}/4096", kind), input, "png", {{"compression", "small"}}),
+                          {libvips(input, "[compression=6,filter=all]")}));
+  }
+  for (const int side : {2048, 4096}) {
+    const Input input = square("rough", side, "png");
+    Workload bc5 = against(planar(fmt::format("bc5/{}", side), input, "dds"),
+                           {{"nvcompress", fmt::format("nvcompress -tonormal -bc5 {} out/0.dds", input.path())}});
+    bc5.check = fmt::format(
+        "normbake planar {0} --amplitude {1} --quiet -o out/exact.exr --depth float\n"
+        "normbake planar {0} --amplitude {1} --quiet -o out/8.png --depth 8; nvcompress -normal -bc5 out/8.png "
+        "out/nv.dds >/dev/null\n"
+        "mean() {{ normbake compare out/exact.exr $1 | awk '/^mean/ {{ print $2 }}'; }}\n"
+        "echo \"mean error $(mean out/0.dds) degrees; nvcompress -normal -bc5 on the same normals $(mean out/nv.dds)\"",
+        input.path(), input.amplitude());
+    all.push_back(bc5);
+  }
+}
+
+void add_batches(std::vector<Workload>& all) {
+  const int side = scaled(1024);
+  for (const char* kind : {"rough", "stones"}) {
+    const Input textures{kind, {side, side}, "png", 64};
+    all.push_back(against(planar(fmt::format("64-textures-{}/1024", kind), textures), {opencv(textures)}));
+  }
+  for (const int count : {1000, 10'000})
+    all.push_back(
+        planar(fmt::format("{}-files/128", count), {"rough", {scaled(128), scaled(128)}, "png", scaled(count)}));
+  all.push_back(planar("2000-up-to-date/256", {"rough", {scaled(256), scaled(256)}, "png", scaled(2000)}));
+  all.back().up_to_date = true;
+
+  const int tile = scaled(512) + 1;
+  const std::string folder = fmt::format("in/tiles-{}", tile);
+  Workload tiles{
+      "16x16-tiles/513",
+      fmt::format("[ -d {0} ] || normbake-samples rough {1} {1} uint16 {2} zip 1 {0}", folder, 16 * tile - 15, tile),
+      "planar",
+      folder + "/*.png",
+      "out/{stem}.png",
+      {{"amplitude", "1000"}},
+      int64_t{256} * tile * tile};
+  tiles.rivals = {as_rival("as unrelated files", tiles)};
+  tiles.input = folder + "/height_x{x}_y{y}.png";
+  tiles.options["overlap"] = "1";
+  all.push_back(tiles);
+}
+
+void add_large_images(std::vector<Workload>& all) {
+  for (const char* extension : {"png", "exr", "tif"}) {
+    for (const Size size : {Size{8192, 2048}, Size{8192, 16384}, Size{65536, 1024}}) {
+      all.push_back(planar(fmt::format("memory-{}/{}x{}", extension, size.width, size.height),
+                           {"rough", {scaled(size.width), scaled(size.height)}}, extension));
+    }
+  }
+  all.push_back(planar("rough/16384", square("rough", 16384)));
+
+  // One tile of panels, repeated. The larger has more than 2^32 pixels.
+  for (const int side : {8192, 66'048}) {
+    const int tiles = std::max(2, scaled(side) / 256);
+    const std::string input = fmt::format("in/repeated-{}.tif", tiles);
+    Workload repeated{fmt::format("repeated/{}", side),
+                      fmt::format("normbake-samples repeat {} {}", tiles, input),
+                      "planar",
+                      input,
+                      "out/0.tif",
+                      {{"amplitude", "10"}},
+                      int64_t{256} * 256 * tiles * tiles};
+    repeated.check = fmt::format(
+        "normbake-samples repeat 2 out/few.tif; normbake planar out/few.tif -o out/expected.tif --amplitude 10 "
+        "--quiet\n"
+        "corner() {{ gdal_translate -q -srcwin $2 $2 256 256 $1 out/$3.tif; }}\n"
+        "corner out/0.tif 0 a; corner out/expected.tif 0 b; corner out/0.tif {} c; corner out/expected.tif 256 d\n"
+        "cmp out/a.tif out/b.tif; cmp out/c.tif out/d.tif; rm {}; echo 'the first and the last tile are right'",
+        256 * (tiles - 1), input);
+    all.push_back(repeated);
+  }
+}
+
+std::vector<Workload> make_workloads() {
+  std::vector<Workload> all;
+  const Input small = square("rough", 256, "png");
+  all.push_back(against(planar("one-file/256", small),
+                        {opencv(small), libvips(small), {"oiiotool --version", "oiiotool --version"}}));
+  for (const int side : {2048, 8192}) {
+    for (const char* kind : {"rough", "smooth", "stones", "panels"}) {
+      const Input input = square(kind, side);
+      all.push_back(against(planar(fmt::format("{}/{}", kind, side), input), {opencv(input)}));
+      if (input.kind == "rough") all.back().rivals.push_back(libvips(input));
+    }
+    add_formats(all, side);
+    add_kernels(all, side);
+  }
+  add_compression(all);
+  add_batches(all);
+  add_large_images(all);
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::string> Workload::command() const {
+  std::vector<std::string> words{kernel, "--quiet", "-o", output};
+  if (!input.empty()) words.push_back(input);
+  for (const auto& [key, value] : options) words.insert(words.end(), {"--" + key, value});
+  return words;
+}
+
+std::string Workload::job_text() const {
+  std::string text = fmt::format("jobs:\n  - kernel: {}\n    outputs: '{}'\n", kernel, output);
+  if (!input.empty()) text += fmt::format("    input: '{}'\n", input);
+  for (const auto& [key, value] : options) text += fmt::format("    {}: {}\n", key, value);
+  return text;
+}
+
+const std::vector<Workload>& workloads() {
+  static const std::vector<Workload> all = make_workloads();
+  return all;
+}
+
+int scaled(int side) { return environment("NORMBAKE_BENCH_QUICK", "").empty() ? side : std::max(16, side / 64); }
+
+void enter_work_folder() {
+  const std::filesystem::path folder = environment("NORMBAKE_BENCH_FOLDER", NORMBAKE_PROGRAMS "/bench/work");
+  std::filesystem::create_directories(folder / "in");
+  std::filesystem::current_path(folder);
+  ::setenv("PATH", (NORMBAKE_PROGRAMS ":" NORMBAKE_PROGRAMS "/bench:" + environment("PATH", "")).c_str(),
+           1);  // NOLINT(concurrency-mt-unsafe)
+}
+
+}  // namespace normbake::bench
