@@ -260,8 +260,8 @@ void enter_work_folder() {
   const std::filesystem::path folder = environment("NORMBAKE_BENCH_FOLDER", NORMBAKE_PROGRAMS "/bench/work");
   std::filesystem::create_directories(folder / "in");
   std::filesystem::current_path(folder);
-  ::setenv("PATH", (NORMBAKE_PROGRAMS ":" NORMBAKE_PROGRAMS "/bench:" + environment("PATH", "")).c_str(),
-           1);  // NOLINT(concurrency-mt-unsafe)
+  const std::string path = NORMBAKE_PROGRAMS ":" NORMBAKE_PROGRAMS "/bench:" + environment("PATH", "");
+  ::setenv("PATH", path.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
 }
 
 }  // namespace normbake::bench

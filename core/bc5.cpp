@@ -95,24 +95,24 @@ void encode_channel(const BlockRows& rows, int x, int blocks, std::byte* out) {
 
   // Each start moves the ends in or out by a share of the range; each is then refined once.
   constexpr std::array<std::array<float, 2>, 4> kInsets{{{0, 0}, {0.06F, 0}, {0, 0.06F}, {0.05F, 0.05F}}};
-  auto low = least;
-  auto high = most;
-  auto error = hn::Set(f, 1e30F);
+  auto best_low = least;
+  auto best_high = most;
+  auto best_error = hn::Set(f, 1e30F);
   const auto range = hn::Sub(most, least);
   for (const auto& [low_inset, high_inset] : kInsets) {
-    auto trial_low = hn::Add(least, hn::Mul(range, hn::Set(f, low_inset)));
-    auto trial_high = hn::Sub(most, hn::Mul(range, hn::Set(f, high_inset)));
-    for (int pass = 0; pass < 2; ++pass) try_ends(texels, trial_low, trial_high, low, high, error);
+    auto low = hn::Add(least, hn::Mul(range, hn::Set(f, low_inset)));
+    auto high = hn::Sub(most, hn::Mul(range, hn::Set(f, high_inset)));
+    for (int pass = 0; pass < 2; ++pass) try_ends(texels, low, high, best_low, best_high, best_error);
   }
   // Where the range is a code or two, rounding the ends inwards would cut it off.
-  auto outer_low = hn::Floor(least);
-  auto outer_high = hn::Ceil(most);
-  try_ends(texels, outer_low, outer_high, low, high, error);
+  auto low = hn::Floor(least);
+  auto high = hn::Ceil(most);
+  try_ends(texels, low, high, best_low, best_high, best_error);
 
   const auto constant = hn::Eq(least, most);
-  const auto steps_per_code = hn::IfThenZeroElse(constant, hn::Div(hn::Set(f, kSteps), hn::Sub(high, low)));
-  low = hn::IfThenElse(constant, hn::Round(least), low);
-  high = hn::IfThenElse(constant, low, high);
+  const auto steps_per_code = hn::IfThenZeroElse(constant, hn::Div(hn::Set(f, kSteps), hn::Sub(best_high, best_low)));
+  low = hn::IfThenElse(constant, hn::Round(least), best_low);
+  high = hn::IfThenElse(constant, low, best_high);
 
   // The format numbers the high end 0, the low end 1, and the rest 2 to 7 from high to low.
   std::array<std::array<int32_t, kMaxLanes>, 3> fields{};

@@ -1,6 +1,7 @@
 // Plain loops, compiled once for each SIMD target: the compiler vectorises them, tails included.
 #include "core/predictors.h"
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 
@@ -75,6 +76,26 @@ void predict_tiff_row(const uint8_t* row, size_t bytes, size_t channels, int sam
   }
 }
 
+/// The four byte planes are one running sum. Given the totals of those before it, each can be summed beside the others.
+void restore_tiff_floats(uint8_t* row, size_t count, uint32_t* HWY_RESTRICT steps) {
+  using Sums [[gnu::vector_size(4)]] = uint8_t;
+  Sums sums{};
+  for (size_t plane = 0; plane < 3; ++plane) {
+    uint8_t total = sums[3 - plane];
+    for (size_t i = 0; i < count; ++i) total += row[plane * count + i];
+    sums[2 - plane] = total;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    const auto byte = [&](size_t plane) { return uint32_t{row[plane * count + i]}; };
+    steps[i] = byte(0) << 24U | byte(1) << 16U | byte(2) << 8U | byte(3);
+  }
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; ++i) {
+    sums += std::bit_cast<Sums>(steps[i]);
+    std::memcpy(row + 4 * i, &sums, 4);
+  }
+}
+
 void predict_exr_chunk(const uint8_t* chunk, size_t bytes, uint8_t* out) {
   const auto* words = reinterpret_cast<const uint16_t*>(chunk);
   difference_plane(words, bytes / 2, 1, 0, -1, 128, out);
@@ -90,6 +111,7 @@ namespace normbake {
 
 HWY_EXPORT(filter_row);
 HWY_EXPORT(predict_tiff_row);
+HWY_EXPORT(restore_tiff_floats);
 HWY_EXPORT(predict_exr_chunk);
 
 namespace {
@@ -106,6 +128,10 @@ void png_filter(PngFilter filter, std::span<const std::byte> row, const std::byt
 
 void tiff_predict(std::span<const std::byte> row, int channels, int sample_bytes, std::byte* out) {
   HWY_DYNAMIC_DISPATCH(predict_tiff_row)(octets(row.data()), row.size(), channels, sample_bytes, octets(out));
+}
+
+void tiff_restore_floats(std::span<std::byte> row, std::byte* scratch) {
+  HWY_DYNAMIC_DISPATCH(restore_tiff_floats)(octets(row.data()), row.size() / 4, reinterpret_cast<uint32_t*>(scratch));
 }
 
 void exr_predict(std::span<const std::byte> chunk, std::byte* out) {

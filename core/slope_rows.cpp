@@ -54,6 +54,14 @@ void narrow(const double* in, int count, float* HWY_RESTRICT out) {
   for (int i = 0; i < count; i += lanes(f)) hn::StoreU(hn::DemoteTo(f, hn::LoadU(Doubles(), in + i)), f, out + i);
 }
 
+/// Whether any of `kRowSlack` values is not nodata.
+bool has_data(const float* values) {
+  const Floats f;
+  auto holes = hn::FirstN(f, kRowSlack);
+  for (int i = 0; i < kRowSlack; i += lanes(f)) holes = hn::And(holes, hn::IsNaN(hn::LoadU(f, values + i)));
+  return !hn::AllTrue(f, holes);
+}
+
 /// out[i] = the sum over k of taps[|k|] * lines[k][i], for i in [begin, end). Four sums hide the adder's latency.
 void weighted_sum(const Taps& taps, const float* const* lines, int begin, int end, float* HWY_RESTRICT out) {
   const Floats f;
@@ -113,13 +121,14 @@ namespace normbake {
 HWY_EXPORT(plain_differences);
 HWY_EXPORT(differences_among_holes);
 HWY_EXPORT(narrow);
+HWY_EXPORT(has_data);
 HWY_EXPORT(weighted_sum);
 HWY_EXPORT(restore_weight);
 HWY_EXPORT(add_share);
 
 namespace {
 
-int group_rows(const SlopeFilter& filter) { return filter.radius > 2 ? 16 : 1; }
+int group_rows(const SlopeFilter& filter) { return filter.radius > 16 ? 32 : filter.radius > 2 ? 16 : 1; }
 
 int radius_of(const Taps& taps) { return static_cast<int>(taps.size()) - 1; }
 
@@ -152,6 +161,7 @@ SlopeRows::SlopeRows(const SlopeFilter& filter, RowReader& surface, Size size, c
       group_end_(area.y),
       next_row_(area.y) {
   std::fill_n(ones_[0], span_ + kRowSlack, 1.0F);
+
   if (filter.levels.size() > 1) level_slopes_ = Rows<float>(area.width, group_);
   for (Direction& direction : directions_) {
     direction.differences = Rows<float>(span_, ring_);
@@ -170,6 +180,7 @@ SlopeRow SlopeRows::next() {
     group_begin_ = group_end_;
     group_end_ = std::min(group_begin_ + group_, area_.bottom());
     for (; next_difference_ < group_end_ + filter_.radius; ++next_difference_) difference_row(next_difference_);
+    find_stretches_with_data();
     smooth_group(directions_[0], true, group_end_ - group_begin_);
     smooth_group(directions_[1], false, group_end_ - group_begin_);
   }
@@ -190,6 +201,7 @@ void SlopeRows::difference_row(int y) {
   difference(directions_[0], y, {centre - across.reach, centre, centre + across.reach},
              filter_.forward && across.reach == 1, across.scale);
   difference(directions_[1], y, {line(y - 1), line(y), line(y + 1)}, filter_.forward, -1);
+  if (y < area_.y || y >= area_.bottom()) return;
   HWY_DYNAMIC_DISPATCH(narrow)(line(y) + filter_.radius, area_.width, values_.ring(y));
 }
 
@@ -203,6 +215,20 @@ void SlopeRows::difference(Direction& direction, int y, const std::array<const d
   if (direction.weights.empty()) direction.weights = Rows<float>(span_, ring_);
   if (level_weights_.empty()) level_weights_ = Rows<float>(area_.width, group_);
   HWY_DYNAMIC_DISPATCH(differences_among_holes)(line, forward, scale, span_, out, direction.weights.ring(y));
+}
+
+void SlopeRows::find_stretches_with_data() {
+  stretches_.assign(1, {0, area_.width});
+  if (group_ == 1 || level_weights_.empty()) return;
+  stretches_.clear();
+  for (int x = 0; x < area_.width; x += kRowSlack) {
+    const int end = std::min(x + kRowSlack, area_.width);
+    bool any = false;
+    for (int y = group_begin_; y < group_end_ && !any; ++y) any = HWY_DYNAMIC_DISPATCH(has_data)(values_.ring(y) + x);
+    if (!any) continue;
+    if (stretches_.empty() || x - stretches_.back().end > 2 * filter_.radius) stretches_.push_back({x, end});
+    stretches_.back().end = end;
+  }
 }
 
 void SlopeRows::smooth_group(Direction& direction, bool vertical_is_across, int rows) {
@@ -228,7 +254,8 @@ void SlopeRows::smooth_group(Direction& direction, bool vertical_is_across, int 
       filter(vertical, horizontal, rows, level_weights_);
       const float full_weight = filter_constant(horizontal, filter_constant(vertical, 1));
       for (int row = 0; row < rows; ++row) {
-        HWY_DYNAMIC_DISPATCH(restore_weight)(level_weights_[row], full_weight, area_.width, out[row]);
+        for (const auto [begin, end] : stretches_)
+          HWY_DYNAMIC_DISPATCH(restore_weight)(level_weights_[row] + begin, full_weight, end - begin, out[row] + begin);
       }
     }
     for (int row = 0; mixed && row < rows; ++row) {
@@ -239,26 +266,43 @@ void SlopeRows::smooth_group(Direction& direction, bool vertical_is_across, int 
 }
 
 void SlopeRows::filter(const Taps& vertical, const Taps& horizontal, int rows, const Rows<float>& out) {
-  const auto weighted_sum = [](auto&&... arguments) { HWY_DYNAMIC_DISPATCH(weighted_sum)(arguments...); };
   const int radius_y = radius_of(vertical);
-  const int radius_x = radius_of(horizontal);
-  if (radius_x == 0) {
+  if (radius_of(horizontal) == 0) {
     for (const float*& line : window_) line += filter_.radius;
-    for (int row = 0; row < rows; ++row) weighted_sum(vertical, &window_[row + radius_y], 0, area_.width, out[row]);
+    for (int row = 0; row < rows; ++row)
+      HWY_DYNAMIC_DISPATCH(weighted_sum)(vertical, &window_[row + radius_y], 0, area_.width, out[row]);
     return;
   }
-  // A narrow strip of all the window's rows stays in the first-level cache for the whole group.
-  const int strip = rows == 1 ? span_ : kRowSlack;
-  for (int begin = 0; radius_y > 0 && begin < span_; begin += strip) {
+  for (const auto [begin, end] : stretches_) {
+    if (radius_y > 0) filter_down(vertical, rows, begin, end + 2 * filter_.radius);
     for (int row = 0; row < rows; ++row) {
-      weighted_sum(vertical, &window_[row + radius_y], begin, begin + strip, half_filtered_[row]);
+      const float* centre = (radius_y > 0 ? half_filtered_[row] : window_[row]) + filter_.radius;
+      filter_across(horizontal, centre + begin, end - begin, out[row] + begin);
     }
   }
-  for (int row = 0; row < rows; ++row) {
-    const float* centre = (radius_y > 0 ? half_filtered_[row] : window_[row]) + filter_.radius;
-    columns_.clear();
-    for (int k = -radius_x; k <= radius_x; ++k) columns_.push_back(centre + k);
-    weighted_sum(horizontal, &columns_[radius_x], 0, area_.width, out[row]);
+}
+
+void SlopeRows::filter_across(const Taps& taps, const float* in, int count, float* out) {
+  const int radius = radius_of(taps);
+  columns_.clear();
+  for (int k = -radius; k <= radius; ++k) columns_.push_back(in + k);
+  HWY_DYNAMIC_DISPATCH(weighted_sum)(taps, &columns_[radius], 0, count, out);
+}
+
+void SlopeRows::filter_down(const Taps& taps, int rows, int begin, int end) {
+  // A narrow strip of all the window's rows stays in the first-level cache for the whole group. They are too many
+  // for the CPU to follow, so each row of the group fetches its share of the next strip.
+  constexpr int kCacheLine = 64 / sizeof(float);
+  const int strip = rows == 1 ? end - begin : kRowSlack;
+  const size_t share = rows == 1 ? 0 : divide_up<size_t>(window_.size(), rows);
+
+  for (int x = begin; x < end; x += strip) {
+    for (int row = 0; row < rows; ++row) {
+      for (size_t line = row * share; line < std::min((row + 1) * share, window_.size()) && x + strip < end; ++line) {
+        for (int i = 0; i < strip; i += kCacheLine) __builtin_prefetch(window_[line] + x + strip + i, 0, 2);
+      }
+      HWY_DYNAMIC_DISPATCH(weighted_sum)(taps, &window_[row + radius_of(taps)], x, x + strip, half_filtered_[row]);
+    }
   }
 }
 

@@ -17,7 +17,8 @@ struct RowDifference {
   int row_offset = 0;  ///< -1 or 1: the neighbouring row stands in
 };
 
-/// Change of value for one pixel to the right and one pixel up, smoothed. Finite everywhere.
+/// Change of value for one pixel to the right and one pixel up, smoothed. Finite everywhere, but of no meaning at
+/// nodata.
 struct SlopeRow {
   const float* right;
   const float* up;
@@ -51,11 +52,21 @@ class SlopeRows {
     Rows<float> slopes;           ///< one group of finished rows
   };
 
+  struct Stretch {
+    int begin;
+    int end;
+  };
+
   void difference_row(int y);
   void difference(Direction& direction, int y, const std::array<const double*, 3>& line, bool forward, double scale);
+  /// The slope at a nodata pixel is never used, so a wide filter passes over the sea.
+  void find_stretches_with_data();
   void smooth_group(Direction& direction, bool vertical_is_across, int rows);
   /// Filters `rows` rows; `window_` points at their inputs. Writes `out[0..rows)`.
   void filter(const Taps& vertical, const Taps& horizontal, int rows, const Rows<float>& out);
+
+  void filter_down(const Taps& taps, int rows, int begin, int end);
+  void filter_across(const Taps& taps, const float* in, int count, float* out);
 
   const SlopeFilter& filter_;
   Rect area_;
@@ -69,9 +80,11 @@ class SlopeRows {
   Rows<float> values_;
   Rows<float> ones_;
   Rows<float> half_filtered_;
+
   Rows<float> level_slopes_;
   Rows<float> level_weights_;
   std::array<Direction, 2> directions_;  // right, up
+  std::vector<Stretch> stretches_;       ///< the columns that this group needs
   std::vector<const float*> window_;
   std::vector<const float*> columns_;
   int next_height_;

@@ -47,7 +47,7 @@ void VectorFormat::decode(std::array<std::vector<double>, 3>& rows) const {
     for (size_t k = 0; k < rows.size(); ++k) rows[k][i] = vector[k];
   }
   const Swizzle order = axes();
-  auto stored = std::move(rows);
+  auto stored = std::exchange(rows, {});
   for (size_t k = 0; k < order.size(); ++k) {
     if (order[k].negated) std::ranges::transform(stored[k], stored[k].begin(), std::negate());
     rows[order[k].axis] = std::move(stored[k]);

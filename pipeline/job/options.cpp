@@ -32,9 +32,10 @@ OptionType<T> choices(std::vector<std::pair<std::string, T>> entries) {
   return choice_type(Names<T>{std::move(entries)});
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name
 #define FIELD(member) \
   [](Settings & settings) -> auto& { return settings.member; }
+// NOLINTEND(bugprone-macro-parentheses)
 
 std::vector<Option> make_table() {
   using enum Option::Group;

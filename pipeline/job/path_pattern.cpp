@@ -120,6 +120,8 @@ class NameMatcher {
 };
 
 /// Sorted. A folder that is not there has no entries, but one that cannot be read is an error.
+bool is_hidden(const fs::directory_entry& entry) { return entry.path().filename().native().starts_with('.'); }
+
 std::vector<fs::directory_entry> list_folder(const Path& folder) {
   std::error_code error;
   const fs::directory_iterator first(folder.empty() ? "." : folder, error);
@@ -175,7 +177,8 @@ void InputPattern::search(const Path& below, size_t part, const Fields& fields, 
   const std::string& pattern = parts_[part];
   const bool last = part + 1 == parts_.size();
   if (pattern == "**") search(below, part + 1, fields, found);
-  const std::vector<fs::directory_entry> entries = list_folder(fixed_ / below);
+  std::vector<fs::directory_entry> entries = list_folder(fixed_ / below);
+  if (!pattern.starts_with('.')) std::erase_if(entries, is_hidden);
   // Brackets are common in names, so they are a wildcard only where no name has them.
   bool matched = false;
   for (const bool classes : {false, true}) {
@@ -185,9 +188,7 @@ void InputPattern::search(const Path& below, size_t part, const Fields& fields, 
       std::error_code error;
       Fields own = fields;
       if (has_index(pattern)) own.emplace("set", below.string());
-      if ((name.native().starts_with('.') && !pattern.starts_with('.')) ||
-          !match_name(pattern, name.native(), classes, own))
-        continue;
+      if (!match_name(pattern, name.native(), classes, own)) continue;
       matched = true;
       if (entry.is_directory(error)) {
         // Links could lead in a circle.

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <tuple>
 
 #include "pipeline/base/cancel.h"
 #include "pipeline/read/image_file.h"
@@ -40,7 +41,9 @@ class BlockCache {
     int row;
     int column;
 
-    auto operator<=>(const Key&) const = default;
+    bool operator<(const Key& other) const {
+      return std::tie(file, row, column) < std::tie(other.file, other.row, other.column);
+    }
   };
 
   struct Block {

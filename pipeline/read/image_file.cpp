@@ -107,6 +107,14 @@ auto opener(decltype(&normbake_open_oiio) open, const Path& path, const char* fo
   };
 }
 
+/// Unless GDAL sees other pixels there, such as a mask's.
+void take_pixels_from_libtiff(ImageFile& image) {
+  const auto open = [path = image.path, absent = static_cast<float>(image.metadata.nodata.value_or(0))] {
+    return open_float_tiff(path, absent);
+  };
+  if (const auto decoder = open(); decoder && decoder->layout() == image.layout) image.open = open;
+}
+
 Size cache_block(const PixelLayout& layout) {
   constexpr size_t kWorthwhileBytes = 256 << 10;
   if (layout.block.width != layout.size.width) return layout.block;
@@ -159,6 +167,7 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
                                   image.layout.channels, kMaxChannels));
   }
   image.metadata = decoder->metadata();
+  if (geographic && tiff.predicted_floats) take_pixels_from_libtiff(image);
   if (tiff.orientation != 1) image.metadata.orientation = tiff.orientation;
   image.block = cache_block(image.layout);
   if (has_side_files && !geographic && reader->oiio_format != nullptr) {

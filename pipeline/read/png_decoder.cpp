@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "core/predictors.h"
 #include "pipeline/read/png_unfilter.h"
 #include "pipeline/read/raw_decoder.h"
 
@@ -127,23 +128,22 @@ class PngDecoder final : public Decoder {
       above_.resize(row_bytes);
     }
     // Many rows at once, since every call of the inflater copies its 32 kB of history.
-    const int batch = static_cast<int>(std::clamp<size_t>((256 << 10) / row_bytes, 1, area.height));
-    filtered_.resize(batch * (row_bytes + 1));
+    const size_t stride = row_bytes + 1;
+    const int batch = kUnfilterRows * static_cast<int>(std::max<size_t>(1, (256 << 10) / kUnfilterRows / row_bytes));
     for (int y = area.y; y < area.bottom(); y += batch) {
-      const int rows = std::min(batch, area.bottom() - y);
-      auto* row = reinterpret_cast<uint8_t*>(filtered_.data());
-      if (const size_t got = inflate(row, rows * (row_bytes + 1)); got < rows * (row_bytes + 1)) {
+      filtered_.resize(std::min(batch, area.bottom() - y) * stride);
+      std::span rest(reinterpret_cast<uint8_t*>(filtered_.data()), filtered_.size());
+      if (const size_t got = inflate(rest.data(), rest.size()); got < rest.size()) {
         throw Error(chunks_.file().name(), fmt::format("the file ends at row {} of {}; copy or export it again",
-                                                       y + got / (row_bytes + 1), layout_.size.height));
+                                                       y + got / stride, layout_.size.height));
       }
-      const uint8_t* above = above_.data();
-      for (int i = 0; i < rows; ++i, row += row_bytes + 1, out += area.width * layout_.pixel_bytes()) {
-        if (row[0] > static_cast<uint8_t>(PngFilter::paeth)) throw fault("a row has an unknown filter");
-        png_unfilter(static_cast<PngFilter>(row[0]), row + 1, above, row_bytes, stored_pixel_bytes_);
-        above = row + 1;
-        deliver({above, row_bytes}, out);
+      while (!rest.empty()) {
+        const std::span<uint8_t> rows = rest.first(std::min(rest.size(), kUnfilterRows * stride));
+        rest = rest.subspan(rows.size());
+        unfilter(rows);
+        for (size_t at = 1; at < rows.size(); at += stride, out += area.width * layout_.pixel_bytes())
+          deliver(rows.subspan(at, row_bytes), out);
       }
-      std::copy_n(above, row_bytes, above_.begin());
     }
     if (area.bottom() < layout_.size.height) return;
     std::array<uint8_t, 4096> surplus{};
@@ -170,7 +170,12 @@ class PngDecoder final : public Decoder {
     indexed_ = header[9] == 3;
     plain_ = header[12] == 0 && (bits == 8 || (bits == 16 && !indexed_));
     stored_pixel_bytes_ = channels * bits / 8;
-    layout_ = {size, bits == 16 ? SampleType::u16 : SampleType::u8, indexed_ ? 3 : channels, {size.width, 1}, true};
+    layout_ = {size,
+               bits == 16 ? SampleType::u16 : SampleType::u8,
+               indexed_ ? 3 : channels,
+               {size.width, kUnfilterRows},
+               true};
+    layout_.decoder_bytes = layout_.block.pixels() * stored_pixel_bytes_;
   }
 
   void read_palette(std::span<const uint8_t> colors) { palette_.assign(colors.begin(), colors.end()); }
@@ -201,6 +206,14 @@ class PngDecoder final : public Decoder {
       if (chunks_.remaining() > 0 || !chunks_.next()) break;
     }
     return {};
+  }
+
+  void unfilter(std::span<uint8_t> rows) {
+    for (size_t at = 0; at < rows.size(); at += above_.size() + 1) {
+      if (rows[at] > static_cast<uint8_t>(PngFilter::paeth)) throw fault("a row has an unknown filter");
+    }
+    png_unfilter(rows, above_, stored_pixel_bytes_);
+    std::ranges::copy(rows.last(above_.size()), above_.begin());
   }
 
   void deliver(std::span<const uint8_t> row, std::byte* out) const {

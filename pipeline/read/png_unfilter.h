@@ -2,13 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-
-#include "core/predictors.h"
+#include <span>
 
 namespace normbake {
 
-/// Undoes a PNG row's filter in place. `above` is the unfiltered row before it; zeros for the first.
-/// `pixel_bytes` is 1, 2, 3, 4, 6 or 8.
-void png_unfilter(PngFilter filter, uint8_t* row, const uint8_t* above, size_t bytes, size_t pixel_bytes);
+/// `png_unfilter` takes as long for fewer rows as for this many.
+inline constexpr int kUnfilterRows = 16;
+
+/// Undoes the filters of up to `kUnfilterRows` rows in place. Each row is a valid filter number and then as many bytes
+/// as `above`, the unfiltered row before them (zeros for the first). `pixel_bytes` is at most 8.
+void png_unfilter(std::span<uint8_t> rows, std::span<const uint8_t> above, size_t pixel_bytes);
 
 }  // namespace normbake

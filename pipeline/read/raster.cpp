@@ -19,7 +19,7 @@ Raster Raster::open(const Path& path, const ReadSettings& settings) {
     raster.orientation = raster.to_own_grid = {false, !own->rotated() && t[1] < 0, !own->rotated() && t[5] > 0};
     raster.georeference = own->flipped(stored, raster.orientation.columns_reversed, raster.orientation.rows_reversed);
   }
-  raster.orientation.rows_reversed ^= settings.flip_y;
+  if (settings.flip_y) raster.orientation.rows_reversed = !raster.orientation.rows_reversed;
   // Reading such a file from the bottom up would decode it again for every block.
   const bool backwards = raster.orientation.rows_reversed || raster.orientation.transposed || settings.flip_y;
   if (file.layout.forward_only && backwards) file.block = stored;

@@ -1,7 +1,9 @@
 #include "pipeline/read/tiff_decoder.h"
 
 #include <algorithm>
+#include <array>
 
+#include "core/predictors.h"
 #include "pipeline/base/tiff_handle.h"
 
 namespace normbake {
@@ -29,9 +31,18 @@ std::optional<SampleType> sample_type(TIFF* tiff) {
   return std::nullopt;
 }
 
+/// libtiff takes longer to undo this predictor, byte by byte, than to decompress.
+bool has_predicted_floats(TIFF* tiff) {
+  constexpr std::array kCodecs{COMPRESSION_ADOBE_DEFLATE, COMPRESSION_DEFLATE, COMPRESSION_LZW, COMPRESSION_ZSTD};
+  return sample_type(tiff) == SampleType::f32 && field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 1 &&
+         TIFFIsByteSwapped(tiff) == 0 && std::ranges::count(kCodecs, field<uint16_t>(tiff, TIFFTAG_COMPRESSION)) > 0 &&
+         field<uint16_t>(tiff, TIFFTAG_PREDICTOR) == PREDICTOR_FLOATINGPOINT;
+}
+
 class TiffDecoder final : public Decoder {
  public:
-  explicit TiffDecoder(const Path& path) : file_(File::for_reading(path)), handle_(file_, kReadMode) {}
+  TiffDecoder(const Path& path, float absent)
+      : file_(File::for_reading(path)), handle_(file_, kReadMode), absent_(absent) {}
 
   /// False if the file is not plain.
   bool read_layout() {
@@ -60,6 +71,8 @@ class TiffDecoder final : public Decoder {
       layout_.block.height = 1;
       layout_.forward_only = true;
       layout_.decoder_bytes = file_.size() / TIFFNumberOfStrips(tiff);
+    } else if (has_predicted_floats(tiff)) {
+      restores_floats_ = TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_NONE) == 1;
     }
     return true;
   }
@@ -72,7 +85,6 @@ class TiffDecoder final : public Decoder {
         .format = "TIFF",
         .channel_names = channel_names(),
         .min_is_white = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE,
-
         .description = description};
   }
 
@@ -104,25 +116,36 @@ class TiffDecoder final : public Decoder {
     return names;
   }
 
+  void decode(uint32_t index, std::span<std::byte> out) {
+    TIFF* tiff = handle_.get();
+    if (TIFFGetStrileByteCount(tiff, index) == 0 && TIFFGetStrileOffset(tiff, index) == 0) {
+      std::ranges::fill(out, std::byte{});
+      if (layout_.type == SampleType::f32)
+        std::fill_n(reinterpret_cast<float*>(out.data()), out.size() / sizeof(float), absent_);
+      return;
+    }
+    const auto read = TIFFIsTiled(tiff) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    handle_.check(read(tiff, index, out.data(), std::ssize(out)) == std::ssize(out));
+    if (!restores_floats_) return;
+    scratch_row_.resize(layout_.block.width * sizeof(float));
+    for (size_t at = 0; at < out.size(); at += scratch_row_.size())
+      tiff_restore_floats(out.subspan(at, scratch_row_.size()), scratch_row_.data());
+  }
+
   void read_block(const Rect& area, std::byte* out) {
     TIFF* tiff = handle_.get();
     const bool tiled = TIFFIsTiled(tiff) != 0;
     const size_t pixel_bytes = layout_.pixel_bytes();
     const size_t part_bytes = pixel_bytes / planes_;
     const size_t stored_row_bytes = layout_.block.width * part_bytes;
-    const auto bytes = static_cast<tmsize_t>(stored_row_bytes * (tiled ? layout_.block.height : area.height));
+    const size_t bytes = stored_row_bytes * (tiled ? layout_.block.height : area.height);
     const bool direct = planes_ == 1 && (!tiled || area.size() == layout_.block);
     if (!direct) scratch_.resize(bytes);
     std::byte* decoded = direct ? out : scratch_.data();
 
     for (int plane = 0; plane < planes_; ++plane) {
-      const uint32_t index =
-          tiled ? TIFFComputeTile(tiff, area.x, area.y, 0, plane) : TIFFComputeStrip(tiff, area.y, plane);
-      if (TIFFGetStrileByteCount(tiff, index) == 0 && TIFFGetStrileOffset(tiff, index) == 0) {
-        std::memset(decoded, 0, bytes);  // a sparse file with no nodata value leaves out its zeros
-      } else {
-        handle_.check((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, decoded, bytes) == bytes);
-      }
+      decode(tiled ? TIFFComputeTile(tiff, area.x, area.y, 0, plane) : TIFFComputeStrip(tiff, area.y, plane),
+             {decoded, bytes});
       for (int row = 0; !direct && row < area.height; ++row) {
         const std::byte* from = decoded + row * stored_row_bytes;
         std::byte* to = out + row * (area.width * pixel_bytes) + plane * part_bytes;
@@ -135,15 +158,20 @@ class TiffDecoder final : public Decoder {
 
   File file_;
   TiffHandle handle_;
+  float absent_;  ///< in the blocks that a sparse file leaves out
+  bool restores_floats_ = false;
   int colors_ = 1;
   int planes_ = 1;
   Bytes scratch_;
+  Bytes scratch_row_;
 };
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_plain_tiff(const Path& path) {
-  auto decoder = std::make_unique<TiffDecoder>(path);
+std::unique_ptr<Decoder> open_plain_tiff(const Path& path) { return open_float_tiff(path, 0); }
+
+std::unique_ptr<Decoder> open_float_tiff(const Path& path, float absent) {
+  auto decoder = std::make_unique<TiffDecoder>(path, absent);
   return decoder->read_layout() ? std::move(decoder) : nullptr;
 }
 
@@ -152,6 +180,7 @@ TiffTraits examine_tiff(const Path& path) {
   const TiffHandle handle(file, kReadMode);
   TIFF* tiff = handle.get();
   TiffTraits traits{.palette = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE,
+                    .predicted_floats = has_predicted_floats(tiff),
                     .orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION)};
   for (int i = 0; i < TIFFGetTagListCount(tiff); ++i) {
     const uint32_t tag = TIFFGetTagListEntry(tiff, i);

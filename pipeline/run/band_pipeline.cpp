@@ -138,7 +138,7 @@ int band_rows_for(int width, int halo_rows) {
   const int by_width = std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>((1 << 18) / width))),
                                   width > 32768 ? 32 : 64, 256);
   // Every band reads its halo again, so a wide one calls for higher bands.
-  return std::max(by_width, std::min(256, static_cast<int>(std::bit_ceil(static_cast<unsigned>(halo_rows)))));
+  return std::max(by_width, std::min(256, static_cast<int>(std::bit_ceil(static_cast<unsigned>(2 * halo_rows)))));
 }
 
 int slots_for(int height, int band_rows) {

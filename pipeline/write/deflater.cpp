@@ -36,6 +36,28 @@ Deflater::Deflater(Compression compression) : compression_(compression) {}
 
 Deflater::~Deflater() { libdeflate_free_compressor(libdeflate_); }
 
+size_t Deflater::trial(ByteSpan in) {
+  trial_.resize(0);
+  piece(in, true, trial_);
+  return trial_.size();
+}
+
+void Deflater::choose_window(ByteSpan sample, size_t bytes_ahead) {
+  widen_window();
+  const size_t half = sample.size() / 2;
+  const size_t length = std::min({size_t{16} << 10U, bytes_ahead / 96, half});
+  const size_t start = (half - length) / 2;
+  if (compression_ != Compression::fast || length < 4096) return;
+  const auto try_both_halves = [&] {
+    return trial(sample.subspan(start, length)) + trial(sample.subspan(half + start, length));
+  };
+  const size_t wide = try_both_halves();
+  // What hardly compresses has no matches to waste time on, and what compresses very well has long ones.
+  if (wide > 2 * length * 9 / 10 || wide < 2 * length / 10) return;
+  narrow_ = true;
+  narrow_ = try_both_halves() <= wide + wide / 200;
+}
+
 void Deflater::piece(ByteSpan in, bool ends_stream, Bytes& out) {
   if (compression_ == Compression::fast) return isal_piece(in, ends_stream, out);
   zlib_piece(in, compression_ == Compression::none ? 0 : 6, ends_stream, out);
@@ -49,6 +71,7 @@ void Deflater::isal_piece(ByteSpan in, bool ends_stream, Bytes& out) {
   isal_zstream& stream = *isal_;
   isal_deflate_init(&stream);
   stream.level = 1;
+  stream.hist_bits = narrow_ ? 3 : 0;
   stream.level_buf = reinterpret_cast<uint8_t*>(isal_scratch_.data());
   stream.level_buf_size = static_cast<uint32_t>(isal_scratch_.size());
   stream.flush = ends_stream ? NO_FLUSH : FULL_FLUSH;

@@ -53,6 +53,8 @@ class PngCompressor final : public StripCompressor {
     above_.resize(0);
     if (filter_ > PngFilter::sub) above_.append(strip.row(strip.size.height - 1));
 
+    if (starts_band)
+      deflater_.choose_window(filtered_.view(), strip.row_bytes * std::min(layout_.band_rows, layout_.size.height));
     append_chunk("IDAT", out.bytes, [&] {
       if (strip.y == 0) append_zlib_header(out.bytes);
       deflater_.piece(filtered_.view(), strip.y + strip.size.height == layout_.size.height, out.bytes);
@@ -77,6 +79,7 @@ class PngCompressor final : public StripCompressor {
     const size_t pixels = strip.all().size() / pixel_bytes - strip.size.width;
     const size_t piece_pixels = std::clamp<size_t>(sample_bytes / kPieces / pixel_bytes, 1, pixels);
 
+    deflater_.widen_window();
     PngFilter best = none;
     size_t best_size = std::numeric_limits<size_t>::max();
     for (const PngFilter filter : {up, sub, paeth, average, none}) {
@@ -89,11 +92,9 @@ class PngCompressor final : public StripCompressor {
         const std::byte* above = strip.samples + first * pixel_bytes;
         append_filtered(filter, {above + strip.row_bytes, piece_pixels * pixel_bytes}, above);
       }
-      trial_.resize(0);
-      deflater_.piece(filtered_.view(), true, trial_);
-      if (trial_.size() < best_size) {
+      if (const size_t size = deflater_.trial(filtered_.view()); size < best_size) {
         best = filter;
-        best_size = trial_.size();
+        best_size = size;
       }
     }
     return best;
@@ -103,7 +104,6 @@ class PngCompressor final : public StripCompressor {
   PngFilter filter_ = PngFilter::none;
   Bytes above_;
   Bytes filtered_;
-  Bytes trial_;
 };
 
 class PngEncoder final : public Encoder {

@@ -31,6 +31,10 @@ class TiffCompressor final : public StripCompressor {
           tiff_predict(line, layout_.packing.channels(), depth_bytes(layout_.packing.depth), lines.extend(line_bytes));
         }
       }
+      constexpr int kTilesAlike = 16;
+      if (x / tile.width % kTilesAlike == 0)
+        deflater_.choose_window(predicted_.view(), strip.size.height * pixel_bytes *
+                                                       std::min(strip.size.width - x, kTilesAlike * tile.width));
       if (!plain) deflater_.stream(predicted_.view(), 1, out.bytes);
       out.close(strip.level, x, strip.y);
     }

@@ -98,6 +98,15 @@ TEST(Planar, MatchesTheOracleOnRandomCases) {
   }
 }
 
+TEST(Planar, AWideBlurIsRightOnIslandsInAWideSea) {
+  const Field noise = Field::noise({700, 40}, 2);
+  const Field islands = Field::of(noise.size, [&](int x, int y) {
+    return (x + 3 * y) % 310 < 30 || x == 511 ? noise.values[noise.index(x, y)] : std::nanf("");
+  });
+  for (const Stencil& stencil : {Stencil{Operator::sobel, {{4.5, 1}}}, Stencil{Operator::central, {{0, 1}, {1, 1}}}})
+    EXPECT_LT(error_against_oracle(islands, {.stencil = stencil}, {600, 35}), kFloatDegrees);
+}
+
 TEST(Planar, BlurKeepsSmallStepsOnHighGround) {
   const Field ramp = Field::of({80, 8}, [](int x, int) { return 65000 + x; });
   const auto normals = bake_case(ramp, {.stencil = {Operator::sobel, {{8, 1}}}});

@@ -2,12 +2,15 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <random>
 
+#include "core/predictors.h"
 #include "pipeline/base/gpu_containers.h"
 #include "pipeline/base/plugin.h"
 #include "pipeline/read/image_file.h"
 #include "pipeline/read/oiio_decoder.h"
 #include "pipeline/read/png_decoder.h"
+#include "pipeline/read/png_unfilter.h"
 #include "tests/support/workspace.h"
 
 namespace normbake::test {
@@ -77,6 +80,45 @@ TEST_F(Read, TiffsOfEveryLayout) {
     expect_same("a.tif", fmt::format("gdal_translate -q -scale 0 65535 0 1 {} base.png $out", options), "", 1);
   }
   expect_same("a.tif", "oiiotool base.png -d uint32 -o $out", "", 1);
+}
+
+TEST_F(Read, TheFloatPredictorChangesNothingInAGeoTiff) {
+  const Field noise = Field::noise({150, 131}, 1);
+  const auto coast = [&](int x, int y) {
+    return x < 70 && y < 70 ? -9999 : 900 * noise.values[noise.index(x, y)] - 300;
+  };
+  write_image("base.tif", image_of(Field::of(noise.size, coast), "float"));
+  const std::string place = "gdal_translate -q -a_srs EPSG:32632 -a_ullr 500000 1310 501500 0 base.tif ";
+  const std::string tiled = "-co TILED=YES -co BLOCKXSIZE=32 -co BLOCKYSIZE=48 ";
+  for (const std::string& options :
+       {tiled + "-co COMPRESS=DEFLATE", tiled + "-co COMPRESS=ZSTD -co SPARSE_OK=YES -a_nodata -9999",
+        tiled + "-co COMPRESS=LZW -mask 1 --config GDAL_TIFF_INTERNAL_MASK YES", tiled + "-co COMPRESS=LZW -b 1 -b 1",
+        std::string("-co COMPRESS=LZW -co BLOCKYSIZE=7")}) {
+    SCOPED_TRACE(options);
+    ok(
+        fmt::format("{0} {1} plain.tif; {0} {1} -co PREDICTOR=3 predicted.tif\n"
+                    "normbake planar p*.tif --channel 0 -o '{{stem}}.png'; cmp plain.png predicted.png",
+                    place, options));
+  }
+}
+
+TEST(PngUnfilter, UndoesAnyMixOfFilters) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 600; ++trial) {
+    const size_t pixel_bytes = std::array{1, 2, 3, 4, 6, 8}[trial % 6];
+    const size_t stride = 1 + pixel_bytes * (1 + random() % 90);
+    // Row 0 lies above the rest. Few values make the ties that Paeth's rule must break.
+    std::vector<uint8_t> rows(stride * (2 + random() % kUnfilterRows));
+    for (size_t i = 0; i < rows.size(); ++i) rows[i] = random() % (i % stride == 0 || trial % 5 == 0 ? 5 : 256);
+    std::vector<uint8_t> filtered = rows;
+    const auto plain = std::as_bytes(std::span(rows));
+    for (size_t at = stride + 1; at < rows.size(); at += stride) {
+      png_filter(static_cast<PngFilter>(rows[at - 1]), plain.subspan(at, stride - 1), &plain[at - stride],
+                 static_cast<int>(pixel_bytes), reinterpret_cast<std::byte*>(&filtered[at]));
+    }
+    png_unfilter(std::span(filtered).subspan(stride), std::span(rows).subspan(1, stride - 1), pixel_bytes);
+    ASSERT_EQ(filtered, rows) << "trial " << trial;
+  }
 }
 
 TEST_F(Read, PackedTiffSamplesEitherWayRound) {

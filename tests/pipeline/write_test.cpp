@@ -148,6 +148,23 @@ TEST(Deflater, GivesTheSameBytesAtAnyAddress) {
   EXPECT_EQ(results.size(), 1);
 }
 
+TEST(Deflater, NarrowsItsWindowOnlyWhereThatLosesNothing) {
+  const auto size_ratio = [](const std::string& text) {
+    Deflater deflater(Compression::fast);
+    const auto wide = static_cast<double>(deflater.trial(bytes_of(text)));
+    deflater.choose_window(bytes_of(text), 10 * text.size());
+    return static_cast<double>(deflater.trial(bytes_of(text))) / wide;
+  };
+  std::string noise;
+  std::string words;
+  for (const float value : Field::noise({200'000, 1}, 1).values) {
+    noise += static_cast<char>(8 * value);
+    words += std::to_string(std::sqrt(std::floor(value * 100)));
+  }
+  EXPECT_LT(size_ratio(noise), 0.97);
+  EXPECT_EQ(size_ratio(words), 1);
+}
+
 TEST_F(Write, PixelsDoNotDependOnTheSimdTarget) {
   write_image("in.png", noise_image({131, 67}));
   for (const std::string& target : simd_targets()) {
