@@ -64,7 +64,7 @@ class Batch {
     const int lanes = static_cast<int>(std::min<size_t>(tbb::this_task_arena::max_concurrency(), phase.tasks.size()));
     const uint64_t spare = budget - phase.shared_cache_bytes;
     std::atomic<size_t> next = 0;
-    std::vector<char> put_off(phase.tasks.size());
+    std::vector<std::atomic<bool>> put_off(phase.tasks.size());
     const auto lane = [&](int) {
       for (size_t i = next++; i < phase.tasks.size(); i = next++) {
         // Isolation keeps a thread that waits for its bands from starting another lane beneath them.
@@ -75,7 +75,7 @@ class Batch {
     };
     tbb::parallel_for(0, lanes, lane, tbb::simple_partitioner());
     for (size_t i = 0; i < phase.tasks.size(); ++i) {
-      if (put_off[i] != 0) run_task(phase.tasks[i], {budget, 1, phase.shared_cache_bytes});
+      if (put_off[i]) run_task(phase.tasks[i], {budget, 1, phase.shared_cache_bytes});
     }
     if (const auto& shared = tasks_[phase.tasks[0]].surface) shared->cache().clear();
   }
