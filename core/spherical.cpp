@@ -160,7 +160,8 @@ class SphericalKernel final : public Kernel {
                               longitudes_.empty() ? nullptr : longitudes_[1] + area.x};
       if (!HWY_DYNAMIC_DISPATCH(spherical_normals)(slopes, parallel, area.width, normals)) {
         throw Error("the surface reaches the sphere's centre in row " + std::to_string(y) +
-                    "; raise 'radius' or lower 'amplitude'");
+                    ", where a depth times 'amplitude' exceeds 'radius'; give the radius in the heights' unit, such as "
+                    "metres, or lower 'amplitude'");
       }
       sink(y, normals.row(slopes.value));
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -77,6 +78,22 @@ std::optional<double> to_number(std::string_view text) {
 
 std::optional<std::string> nearest_word(std::string_view word, const std::vector<std::string>& candidates) {
   const std::string lower = lower_case(word.substr(0, 64));
+  constexpr std::array<std::array<std::string_view, 2>, 11> kElsewhere{{{"strength", "amplitude"},
+                                                                        {"scale", "amplitude"},
+                                                                        {"intensity", "amplitude"},
+                                                                        {"height", "amplitude"},
+                                                                        {"exaggeration", "amplitude"},
+                                                                        {"invert", "amplitude"},
+                                                                        {"wrap", "edge"},
+                                                                        {"tileable", "edge"},
+                                                                        {"directx", "convention"},
+                                                                        {"opengl", "convention"},
+                                                                        {"bake", "planar"}}};
+  const std::string dashes = lower.starts_with("--") ? "--" : "";
+  for (const auto& [theirs, ours] : kElsewhere) {
+    const std::string meant = dashes + std::string(ours);
+    if (lower.substr(dashes.size()) == theirs && std::ranges::count(candidates, meant) > 0) return meant;
+  }
   std::optional<std::string> nearest;
   size_t best = lower.size() / 3 + 2;
   for (const std::string& candidate : candidates) {

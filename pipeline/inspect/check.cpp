@@ -1,5 +1,6 @@
 #include "pipeline/inspect/check.h"
 
+#include <atomic>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -11,10 +12,9 @@ using Vector = std::array<double, 3>;
 
 Vector vector_at(const VectorRow& row, size_t i) { return {row.xyz[0][i], row.xyz[1][i], row.xyz[2][i]}; }
 
-double distance(const Vector& a, const Vector& b) {
-  const double sum = std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]);
-  return std::isnan(sum) ? 0 : sum;
-}
+double step(double a, double b) { return std::isfinite(a - b) ? std::abs(a - b) : 0; }
+
+double distance(const Vector& a, const Vector& b) { return step(a[0], b[0]) + step(a[1], b[1]) + step(a[2], b[2]); }
 
 /// Sums over a band. They are added up in order, so that threads do not change the result.
 struct Sums {
@@ -22,6 +22,7 @@ struct Sums {
 
   std::array<double, count> of{};
   std::map<Vector, int64_t> near_flat;
+  double sharpest_row_step = 0;
 };
 
 void add_lengths(const VectorRow& row, Sums& sums) {
@@ -51,9 +52,14 @@ void add_curl(const VectorRow& above, const VectorRow& below, Sums& sums) {
   const auto slope = [](const VectorRow& row, size_t axis, size_t i) { return row.xyz[axis][i] / row.xyz[2][i]; };
   for (size_t i = 0; i + 1 < above.mask.size(); ++i) {
     if (!usable(above, i) || !usable(above, i + 1) || !usable(below, i) || !usable(below, i + 1)) continue;
-    const double a = slope(above, 0, i) + slope(above, 0, i + 1) - slope(below, 0, i) - slope(below, 0, i + 1);
-    const double b = slope(above, 1, i + 1) + slope(below, 1, i + 1) - slope(above, 1, i) - slope(below, 1, i);
-    if (std::isnan(a + b)) continue;
+    // Paired so that a map with relief along one axis gives exactly 0.
+    double a = (slope(above, 0, i) - slope(below, 0, i)) + (slope(above, 0, i + 1) - slope(below, 0, i + 1));
+    double b = (slope(above, 1, i + 1) - slope(above, 1, i)) + (slope(below, 1, i + 1) - slope(below, 1, i));
+    if (!std::isfinite(a + b)) continue;
+    // Lossy formats spoil the sharpest edges, so those must not outvote the rest.
+    const double weight = 1 / std::sqrt(1 + 16 * (a * a + b * b));
+    a *= weight;
+    b *= weight;
     sums.of[Sums::ab] += a * b;
     sums.of[Sums::aa] += a * a;
     sums.of[Sums::bb] += b * b;
@@ -63,12 +69,33 @@ void add_curl(const VectorRow& above, const VectorRow& below, Sums& sums) {
 
 /// The steps across a seam, and between the two pairs of lines next to it.
 struct Seam {
-  double across = 0;
-  double beside = 0;
+  struct Steps {
+    double across = 0;
+    double beside = 0;
+
+    /// `length`: of the seam, in pixels.
+    [[nodiscard]] bool are_alike(int length) const {
+      constexpr double kOneCode = 2.0 / 255;
+      return across <= kAlike * beside + kOneCode * length / 4;
+    }
+  };
+  static constexpr double kAlike = 1.5;
+
+  std::array<Steps, 3> of_axis;
+  double sharpest_inside = 0;  ///< the largest step between two lines of the image that run like the seam
 
   void add(const Vector& second_last, const Vector& last, const Vector& first, const Vector& second) {
-    across += distance(last, first);
-    beside += (distance(second_last, last) + distance(first, second)) / 2;
+    for (size_t k = 0; k < of_axis.size(); ++k) {
+      of_axis[k].across += step(last[k], first[k]);
+      of_axis[k].beside += (step(second_last[k], last[k]) + step(first[k], second[k])) / 2;
+    }
+  }
+
+  /// A crease may lie right on the border. Like any crease it keeps the slope along itself, and it has its like inside.
+  [[nodiscard]] bool is_hidden(size_t along_axis, int length) const {
+    Steps all;
+    for (const Steps& steps : of_axis) all = {all.across + steps.across, all.beside + steps.beside};
+    return all.are_alike(length) || (of_axis[along_axis].are_alike(length) && all.across <= kAlike * sharpest_inside);
   }
 };
 
@@ -103,7 +130,8 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   BandPass pass = plan_inspection({&map}, band_rows_for(size.width, 0), options);
   std::vector<Sums> bands(divide_up(size.height, pass.band_rows));
   std::vector<Seam> side_seams(bands.size());
-  std::array<VectorRow, 4> end_rows;  // second last, last, first, second
+  std::vector<std::atomic<int64_t>> column_steps(size.width);  // in 256ths: integers add up alike in any order
+  std::array<VectorRow, 4> end_rows;                           // second last, last, first, second
   const auto ends = [](int count) { return std::array{std::max(0, count - 2), count - 1, 0, std::min(1, count - 1)}; };
   pass.produce = [&](int top, int rows, const RowSink&) {
     NormalMap::Reader reader(map, undo, top, rows);
@@ -111,17 +139,25 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
     const std::array columns = ends(size.width);
     VectorRow above;
     VectorRow row;
+    std::vector<double> steps_to_left(size.width);
     if (top > 0) reader.read(top - 1, above);
     for (int y = top; y < top + rows; ++y, std::swap(above, row)) {
       reader.read(y, row);
       add_lengths(row, sums);
       if (y > 0) add_curl(above, row, sums);
+      double step_up = 0;
+      for (int x = 0; x < size.width; ++x) {
+        steps_to_left[x] += distance(vector_at(row, std::max(0, x - 1)), vector_at(row, x));
+        step_up += y > 0 ? distance(vector_at(above, x), vector_at(row, x)) : 0;
+      }
+      sums.sharpest_row_step = std::max(sums.sharpest_row_step, step_up);
       side_seams[top / pass.band_rows].add(vector_at(row, columns[0]), vector_at(row, columns[1]),
                                            vector_at(row, columns[2]), vector_at(row, columns[3]));
       for (size_t k = 0; k < end_rows.size(); ++k) {
         if (y == ends(size.height)[k]) end_rows[k] = row;
       }
     }
+    for (int x = 0; x < size.width; ++x) column_steps[x] += std::llround(256 * std::min(steps_to_left[x], 6.0 * rows));
   };
   run_band_pass(pass, {});
 
@@ -130,8 +166,13 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   for (size_t band = 0; band < bands.size(); ++band) {
     std::ranges::transform(total.of, bands[band].of, total.of.begin(), std::plus());
     for (const auto& [value, count] : bands[band].near_flat) total.near_flat[value] += count;
-    seams[0] = {seams[0].across + side_seams[band].across, seams[0].beside + side_seams[band].beside};
+    for (size_t k = 0; k < 3; ++k) {
+      seams[0].of_axis[k].across += side_seams[band].of_axis[k].across;
+      seams[0].of_axis[k].beside += side_seams[band].of_axis[k].beside;
+    }
+    seams[1].sharpest_inside = std::max(seams[1].sharpest_inside, bands[band].sharpest_row_step);
   }
+  seams[0].sharpest_inside = static_cast<double>(std::ranges::max_element(column_steps)->load()) / 256;
   for (int x = 0; x < size.width; ++x) {
     seams[1].add(vector_at(end_rows[0], x), vector_at(end_rows[1], x), vector_at(end_rows[2], x),
                  vector_at(end_rows[3], x));
@@ -149,11 +190,7 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
       total.of[Sums::pixels] == 0 ? map.is_recorded() : unit_enough && total.of[Sums::grey] / pixels < 0.9;
   find_flat_value(map, total, findings);
   judge_convention(total, findings);
-  const std::array lengths{size.height, size.width};
-  for (size_t axis = 0; axis < seams.size(); ++axis) {
-    constexpr double kOneCode = 2.0 / 255;
-    findings.tiles[axis] = seams[axis].across <= 1.5 * seams[axis].beside + kOneCode * lengths[axis] / 4;
-  }
+  findings.tiles = {seams[0].is_hidden(1, size.height), seams[1].is_hidden(0, size.width)};
   return findings;
 }
 

@@ -44,14 +44,16 @@ Facts describe_input(const Path& path, const Settings& settings) {
   if (!file.metadata.description.empty()) facts.emplace_back("description", file.metadata.description);
   describe_place(raster, facts);
   try {
-    const Interpretation meaning = interpret_heights(file, settings.read, settings.pixel_size.has_value());
+    const Interpretation meaning =
+        interpret_heights(file, settings.read, settings.pixel_size || settings.planet_radius);
     facts.insert(facts.end(), {{"height", meaning.channel_text},
                                {"values", meaning.values_text},
                                {"nodata", meaning.nodata_text},
                                {"kind", meaning.elevation ? "elevation" : "texture"}});
-    const KernelSetup setup =
-        set_up_kernel(KernelKind::planar, settings, {raster.size, raster.size.width, meaning, raster.georeference});
+    const KernelSetup setup = set_up_kernel(settings.planet_radius ? KernelKind::spherical : KernelKind::planar,
+                                            settings, {raster.size, raster.size.width, meaning, raster.georeference});
     facts.emplace_back("scale", setup.scale + (setup.value_limit ? ", unless a value is beyond +-16" : ""));
+    if (!setup.warning.empty()) facts.emplace_back("warning", setup.warning);
   } catch (const Error& error) {
     facts.emplace_back("needs", error.what());
   }

@@ -27,7 +27,7 @@ NormalMap::NormalMap(const Path& path, Cancel cancel) : raster_(Raster::open(pat
     throw Error(path,
                 "is no normal map: it has no red and green; if it is a height map, bake it with 'normbake planar'");
   if (alpha >= 0 && format_.alpha == Alpha::mask) mask_ = channel(alpha);
-  full_scale_ = 1 / interpret_channel(file, 0).values.scale;
+  full_scale_ = metadata.max_value.value_or(1 / interpret_channel(file, 0).values.scale);
 
   if (colors_.size() == 2 && format_.vectors.encoding == Encoding::xyz) format_.vectors.encoding = Encoding::xy;
   if (format_.vectors.encoding != Encoding::xyz) colors_.resize(2);

@@ -194,9 +194,9 @@ class JobReader {
     }
     const bool is_cut = job_.settings.tile_size && (name.has("{x}") || name.has("{y}"));
     if (is_cut && (name.has("{z}") || (name.has("{stem}") && (job_.settings.mosaic || inputs_have("{x}"))))) {
-      throw Error(
-          place,
-          name.text() + ": 'tile_size' cuts a tile set anew, so its pieces have no {z} or {stem}; drop one of them");
+      throw Error(place, name.text() +
+                             ": 'tile_size' cuts a tile set anew, so its pieces have no {z} or {stem}; name them by "
+                             "{x} and {y} alone, or drop 'tile_size'");
     }
     if (name.has("{z}") && !inputs_have("{z}")) throw Error(place, name.text() + ": {z} needs an input with {z}");
     if ((name.has("{stem}") || name.has("{dir}")) && job_.inputs.empty()) {

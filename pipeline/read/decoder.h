@@ -36,7 +36,7 @@ struct Metadata {
   std::string format;
   std::vector<std::string> channel_names;  ///< R, G, B, Y (grey) and A where they are that
   int mask_channel = -1;                   ///< 0 marks nodata
-  std::optional<double> max_value;         ///< of unsigned samples that do not fill their type
+  std::optional<double> max_value;         ///< the largest code, where the samples' type does not say
   bool min_is_white = false;
   int orientation = 1;  ///< as TIFF numbers them
   ValueMap scaling;

@@ -24,6 +24,7 @@ class Bc5Decoder final : public Decoder {
         strip_bytes_(divide_up<size_t>(size.width, 4) * kBc5BlockBytes) {
     layout_ = {size, SampleType::f32, 2, {size.width, 4}};
     metadata_.channel_names = {"R", "G"};
+    metadata_.max_value = 255;
     if (offset > file_.size() || file_.size() - offset < strip_bytes_ * divide_up(size.height, 4)) {
       throw Error(file_.name(), "the file ends before its pixels do; copy or export it again");
     }

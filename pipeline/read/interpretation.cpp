@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "pipeline/base/names.h"
+#include "pipeline/base/recorded_format.h"
 
 namespace normbake {
 namespace {
@@ -214,6 +214,7 @@ Interpretation interpret_heights(const ImageFile& file, const ReadSettings& sett
   apply_min_is_white(file, result);
   choose_values(file, values, result);
   choose_nodata(file, settings.nodata, result);
+  result.is_baked = !settings.channel && RecordedFormat::parse(file.metadata.description);
   return result;
 }
 

@@ -11,6 +11,7 @@ struct Interpretation {
   std::optional<double> metres;  ///< in one unit of value, if the file says; negative for depths
   bool elevation = false;        ///< rather than a texture
   bool declares_nodata = false;
+  bool is_baked = false;     ///< the colours of one of normbake's outputs, which are no heights
   std::string channel_text;  ///< these three are for people
   std::string values_text;
   std::string nodata_text;

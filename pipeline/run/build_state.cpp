@@ -141,14 +141,14 @@ std::string BuildState::reason_to_build(const Target& target, const InputSummary
   const auto record = journal_.find(key_of('o', target.path));
   std::error_code error;
   built.bytes = std::filesystem::file_size(target.path, error);
-  if (error) return "the output is missing";
-  if (!record || record->size() != kOutputFields) return "there is no record of the output";
+  if (error) return target.path.string() + " is missing";
+  if (!record || record->size() != kOutputFields) return "there is no record of " + target.path.string();
   if ((*record)[kVersion] != version()) return "normbake's version changed";
   if ((*record)[kSettings] != hash_settings(target)) return "the settings changed";
   if ((*record)[kInputs] != inputs.hash)
     return inputs.changed ? inputs.changed->string() + " changed" : "the inputs changed";
   if (::access(target.path.c_str(), R_OK) != 0 || (*record)[kOutputHash] != read_content(target.path, false).hash)
-    return "the output was altered";
+    return target.path.string() + " was altered";
   built.scale = (*record)[kScale];
   built.pixels = std::strtoll((*record)[kPixels].c_str(), nullptr, 10);
   return {};

@@ -13,6 +13,7 @@ namespace normbake {
 namespace {
 
 constexpr double kTextureLimit = 16;
+constexpr double kMostExaggeration = 20;
 
 const char* ground_option(KernelKind kind) { return kind == KernelKind::planar ? "pixel_size" : "radius"; }
 
@@ -35,13 +36,15 @@ Amplitude default_amplitude(const Settings& settings, const SurfaceFacts& facts,
   }
   if (unexplained && !facts.meaning.elevation && (ground.given || facts.has_tile_address)) {
     throw Error(
-        "its unsigned samples may be heights or 0..1; give 'values: stored' if they are heights, "
-        "or 'amplitude' as the height of the largest sample");
+        fmt::format("its unsigned samples may be heights or 0..1; give 'values: stored' if they are heights, "
+                    "or 'amplitude' as the height that the value {:.0f} stands for",
+                    1 / facts.meaning.values.scale));
   }
   if (!facts.meaning.elevation) return {1, true};
   if (!ground.known) {
     throw Error(fmt::format(
-        "this is elevation data of unknown ground size{}; give '{}' for true slopes, or 'amplitude'",
+        "this is elevation data of unknown ground size{}; give '{}', in the heights' unit, for true slopes, or "
+        "'amplitude' as the height of value 1",
         facts.georeference ? " (it has no CRS, and its cells may be degrees)" : "", ground_option(ground.kind)));
   }
   return {1, false};
@@ -55,9 +58,18 @@ double resolve_amplitude(const Settings& settings, const SurfaceFacts& facts, co
   if (!settings.amplitude && !meaning.elevation && is_float(meaning.recipe.type))
     setup.value_limit = kTextureLimit / std::abs(meaning.values.scale);
 
+  if (meaning.is_baked) setup.warning = "it is a normal map that normbake wrote, and was read as heights";
+
   double height = amplitude.percent ? amplitude.number / 100 * ground.whole : amplitude.number;
   setup.scale = amplitude.percent ? fmt::format("amplitude {:g}% = {:g}", amplitude.number, height)
                                   : fmt::format("amplitude {:g}", height);
+  if (amplitude.percent && meaning.elevation && settings.read.values != Values::unit &&
+      std::abs(height) > kMostExaggeration) {
+    setup.warning = fmt::format(
+        "amplitude {:g}% makes this elevation data {:.0f} times as steep; give a plain number, such as 2 for twice as "
+        "steep",
+        amplitude.number, std::abs(height));
+  }
   if (!amplitude.percent && settings.read.values != Values::unit) {
     const double own_unit = meaning.metres.value_or(1);
     height *= own_unit / ground.metres;

@@ -23,6 +23,7 @@ struct KernelSetup {
   bool masked = false;                ///< the mask says something even if the input has no nodata
   std::optional<double> value_limit;  ///< a larger stored value shows that the default amplitude is wrong
   std::optional<Graticule> globe;     ///< of object-space normals
+  std::string warning;                ///< of a likely mistake
 };
 
 /// Throws where the scale cannot be guessed.

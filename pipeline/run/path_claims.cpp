@@ -23,7 +23,7 @@ void PathClaims::write(const Path& path, const Place& place, const Path& input) 
   if (!other.written) throw overwrites_input(path, place);
   const std::string line = other.place.line != place.line ? fmt::format(" on line {}", other.place.line) : "";
   throw Error(place, fmt::format("{} would be written twice, from {}{} and from {}; make the names differ, with "
-                                 "{{stem}}, {{dir}} or {{x}} and {{y}}",
+                                 "{{stem}}, {{dir}} or {{x}} and {{y}}, or join georeferenced tiles with 'mosaic'",
                                  path.string(), other.input, line, input.string()));
 }
 

@@ -101,6 +101,7 @@ void merge_one(const Path& path, Json& merged) {
 }  // namespace
 
 void check_report_path(const Path& path) {
+  if (path == "-") throw Error("a report cannot go to standard output; give it a file's name");
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return;
   const std::string head = File::for_reading(path).read_text(64);

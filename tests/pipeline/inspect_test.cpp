@@ -60,6 +60,17 @@ TEST_F(Inspect, CheckJudgesConventionAndTilingFromThePixels) {
   EXPECT_THAT(ok("normbake check part.png"), HasSubstr("only top to bottom"));
 }
 
+TEST_F(Inspect, CheckTellsACreaseOnTheBorderFromASeam) {
+  const auto roofs = [](int x, int y) { return std::abs(x % 16 - 7.5) / 16 + 0.1 + 0.05 * std::sin(y * 0.19635); };
+  write_image("roofs.png", image_of(Field::of({64, 64}, roofs), "uint16"));
+  write_image("valley.png",
+              image_of(Field::of({64, 64}, [](int x, int) { return std::pow(x / 32.0 - 1, 2); }), "uint16"));
+  ok("normbake planar roofs.png -o roofs_n.png --edge wrap --amplitude 16");
+  EXPECT_THAT(ok("normbake check roofs_n.png"), HasSubstr("tiles:      yes"));
+  EXPECT_THAT(ok("normbake planar valley.png -o valley_n.png --amplitude 16; normbake check valley_n.png"),
+              HasSubstr("only top to bottom"));
+}
+
 TEST_F(Inspect, CheckSaysWhenItCannotTell) {
   write_image(
       "ridges.png",
@@ -67,6 +78,8 @@ TEST_F(Inspect, CheckSaysWhenItCannotTell) {
   ok("normbake planar ridges.png -o ridges_n.png --depth 8; normbake spherical ridges.png -o planet.png");
   EXPECT_THAT(ok("normbake check ridges_n.png"),
               AllOf(HasSubstr("convention: cannot tell"), HasSubstr("128, 128, 255")));
+  EXPECT_THAT(ok("normbake planar ridges.png -o n.dds; normbake check n.dds"),
+              AllOf(HasSubstr("cannot tell"), HasSubstr(", 128, 255")));
   EXPECT_THAT(ok("normbake check planet.png"), HasSubstr("cannot tell"));
 }
 

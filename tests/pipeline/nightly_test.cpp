@@ -61,7 +61,7 @@ TEST_F(Nightly, EveryKindOfChangeRebuildsWithItsReason) {
   EXPECT_THAT(built(true), ElementsAre("a: in/a.tif changed"));
   ok("rm out/a.png; cp -p out/b.png old.png; printf x | dd of=out/b.png bs=1 seek=200 conv=notrunc status=none; touch "
      "-r old.png out/b.png");
-  EXPECT_THAT(built(true), ElementsAre("a: the output is missing", "b: the output was altered"));
+  EXPECT_THAT(built(true), ElementsAre("a: out/a.png is missing", "b: out/b.png was altered"));
   write_text("in/b.tfw", "2\n0\n0\n-2\n1000\n1000\n");
   EXPECT_THAT(built(true), ElementsAre("b: in/b.tfw changed"));
   ok("rm in/b.tfw");
@@ -124,7 +124,7 @@ TEST_F(Nightly, AnInterruptedRunGoesOnWhereItStopped) {
 TEST_F(Nightly, ADryRunWritesNothing) {
   const std::vector<std::string> before = files_in(".");
   EXPECT_THAT(ok("normbake run jobs.yaml --dry-run"),
-              HasSubstr("would build in/a.tif -> out/a.png: the output is missing"));
+              HasSubstr("would build in/a.tif -> out/a.png: out/a.png is missing"));
   EXPECT_EQ(files_in("."), before);
   EXPECT_FALSE(std::filesystem::exists("out"));
 }
@@ -156,7 +156,7 @@ TEST_F(Nightly, TheReportIsWrittenOnFailureToo) {
       ok("jq -c '[.report_version, .succeeded, .summary.built, .summary.failed], (.bakes[0] | del(.seconds, .bytes))' "
          "r.json"),
       "[1,false,2,1]\n"
-      R"({"index":0,"kernel":"planar","inputs":["in/a.tif"],"outputs":["out/a.png"],"status":"built","reason":"the output is missing",)"
+      R"({"index":0,"kernel":"planar","inputs":["in/a.tif"],"outputs":["out/a.png"],"status":"built","reason":"out/a.png is missing",)"
       R"("error":null,"warning":null,"scale":"amplitude 1% = 0.24, pixel size 1 x 1","pixels":576})"
       "\n");
   EXPECT_EQ(ok("jq .bakes[0].bytes r.json"), fmt::format("{}\n", std::filesystem::file_size("out/a.png")));

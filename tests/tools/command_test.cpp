@@ -26,6 +26,10 @@ TEST_F(CommandLine, BadUsageIsStatusTwoWithAHint) {
       {"plannar a.png", "did you mean 'planar'?"},
       {"planar a.png -o b.png --amplitdue 2", "did you mean '--amplitude'?"},
       {"planar a.png -o b.png --pixel_size 2", "did you mean '--pixel-size'?"},
+      {"planar a.png -o b.png --strength 2", "did you mean '--amplitude'?"},
+      {"bake a.png", "did you mean 'planar'?"},
+      {"check a.png b.png", "'b.png' is one argument too many"},
+      {"run a.yaml --report -", "a file's name"},
       {"planar a.png", "--output is missing"},
       {"planar a.png -o b.png --amplitude 1,5", "decimal point"},
       {"planar a.png -o b.png --blur 1 --blur 2", "--blur"},
@@ -69,7 +73,17 @@ TEST_F(CommandLine, InfoSaysHowAFileWillBeRead) {
                  "in.tif; normbake info in.tif"),
               AllOf(HasSubstr("UTM zone 32N"), HasSubstr("nodata:   -9"), HasSubstr("elevation"),
                     HasSubstr("amplitude 1, pixel size 3 x 1 m")));
-  EXPECT_THAT(ok("normbake info in.png --pixel-size 2"), HasSubstr("needs:"));
+  EXPECT_THAT(ok("normbake info in.png --pixel-size 2"), AllOf(HasSubstr("needs:"), HasSubstr("the value 65535")));
+  EXPECT_THAT(ok("normbake info in.png --radius 50 --amplitude 2%"), HasSubstr("amplitude 2% = 1, radius 50"));
+}
+
+TEST_F(CommandLine, LikelyMistakesGetAWarning) {
+  write_image("in.png", noise_image({200, 100}));
+  ok("gdal_translate -q -a_srs EPSG:32632 -a_ullr 500000 3000 506000 0 in.png in.tif");
+  EXPECT_THAT(shell("normbake planar in.tif -o n.png --amplitude 2%").err, HasSubstr("120 times as steep"));
+  EXPECT_EQ(shell("normbake planar in.tif -o n.png --amplitude 2% --values unit").err, "");
+  EXPECT_THAT(shell("normbake planar n.png -o again.png").err, HasSubstr("n.png: warning: it is a normal map"));
+  EXPECT_EQ(shell("normbake planar n.png -o again.png --channel r").err, "");
 }
 
 TEST_F(CommandLine, BashCompletesCommandsFlagsAndValues) {

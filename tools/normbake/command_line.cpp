@@ -58,6 +58,8 @@ std::vector<std::string> reversed_for_parser(std::span<const std::string> words)
 }
 
 Error unexpected(const std::string& word, const Command* command) {
+  if (command != nullptr && !word.starts_with('-'))
+    return Error(fmt::format("'{}' is one argument too many; for example: normbake {}", word, command->examples[0]));
   std::vector<std::string> known;
   for (const Parameter& parameter : common_parameters()) known.push_back(parameter.name);
   if (command == nullptr) {
@@ -66,11 +68,7 @@ Error unexpected(const std::string& word, const Command* command) {
     for (const Parameter& parameter : command->parameters) known.push_back(parameter.name);
   }
   const auto nearest = nearest_word(word.substr(0, word.find('=')), known);
-  return Error(fmt::format("unknown {} '{}'; {}",
-                           word.starts_with('-') ? "flag"
-                           : command == nullptr  ? "command"
-                                                 : "argument",
-                           word,
+  return Error(fmt::format("unknown {} '{}'; {}", word.starts_with('-') ? "flag" : "command", word,
                            nearest ? "did you mean '" + *nearest + "'?"
                                    : "see 'normbake " + (command != nullptr ? command->name + " " : "") + "--help'"));
 }

@@ -3,9 +3,14 @@
 namespace normbake {
 namespace {
 
+bool is_planet_radius(const Option& option) {
+  return option.name == "radius" && option.applies_to(KernelKind::spherical);
+}
+
 bool changes_the_reading(const Option& option) {
-  return option.applies_to(KernelKind::planar) &&
-         (option.group == Option::Group::input || option.name == "amplitude" || option.name == "pixel_size");
+  return is_planet_radius(option) ||
+         (option.applies_to(KernelKind::planar) &&
+          (option.group == Option::Group::input || option.name == "amplitude" || option.name == "pixel_size"));
 }
 
 }  // namespace
@@ -17,7 +22,7 @@ Command info_command() {
   }
   return {"info",
           "Show how a file will be read.",
-          {"info N46E007.hgt", "info mars.img --raw-size 1440x720 --raw-type i16be"},
+          {"info N46E007.hgt", "info mars.img --raw-size 1440x720 --raw-type i16be --radius 3396000"},
           parameters,
           [](const Arguments& arguments) -> Action {
             Settings settings = default_settings(KernelKind::planar);
