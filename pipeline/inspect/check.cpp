@@ -16,6 +16,12 @@ double step(double a, double b) { return std::isfinite(a - b) ? std::abs(a - b) 
 
 double distance(const Vector& a, const Vector& b) { return step(a[0], b[0]) + step(a[1], b[1]) + step(a[2], b[2]); }
 
+double distance(const VectorRow& a, const VectorRow& b) {
+  double sum = 0;
+  for (size_t i = 0; i < a.mask.size(); ++i) sum += distance(vector_at(a, i), vector_at(b, i));
+  return sum;
+}
+
 /// Sums over a band. They are added up in order, so that threads do not change the result.
 struct Sums {
   enum Index : uint8_t { pixels, length, unit, x, y, away, grey, ab, aa, bb, ab_squared, count };
@@ -144,13 +150,11 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
     for (int y = top; y < top + rows; ++y, std::swap(above, row)) {
       reader.read(y, row);
       add_lengths(row, sums);
-      if (y > 0) add_curl(above, row, sums);
-      double step_up = 0;
-      for (int x = 0; x < size.width; ++x) {
-        steps_to_left[x] += distance(vector_at(row, std::max(0, x - 1)), vector_at(row, x));
-        step_up += y > 0 ? distance(vector_at(above, x), vector_at(row, x)) : 0;
+      if (y > 0) {
+        add_curl(above, row, sums);
+        sums.sharpest_row_step = std::max(sums.sharpest_row_step, distance(above, row));
       }
-      sums.sharpest_row_step = std::max(sums.sharpest_row_step, step_up);
+      for (int x = 1; x < size.width; ++x) steps_to_left[x] += distance(vector_at(row, x - 1), vector_at(row, x));
       side_seams[top / pass.band_rows].add(vector_at(row, columns[0]), vector_at(row, columns[1]),
                                            vector_at(row, columns[2]), vector_at(row, columns[3]));
       for (size_t k = 0; k < end_rows.size(); ++k) {

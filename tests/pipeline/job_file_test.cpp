@@ -100,20 +100,36 @@ TEST_F(JobFile, EveryWayOfTypingAJobMeansTheSame) {
       "jobs:\n  - kernel: planar\n    input: [in/a.png]\n    amplitude: 10\n    edge: wrap\n    outputs: [out/b.png]\n";
   std::string utf16 = "\xff\xfe";
   for (const char letter : clean) utf16 += {letter, '\0'};
-  const std::vector<std::string> spellings{
-      "\xef\xbb\xbf" + clean,
-      replace_all(clean, "\n", "\r\n"),
-      utf16,
-      "---\n" + clean + "...\n",
-      replace_all(clean, "/", "\\"),
-      "Jobs:\n  Kernel: PLANAR\n  input: in/a.png\n  amplitude: '010'\n  edge: [Wrap, WRAP]\n  convention: Godot\n  "
-      "outputs: {path: out/b.png}\n",
-      "x-base: &base {amplitude: 1, edge: wrap}\njobs:\n  - <<: *base\n    kernel: planar\n    input: in/a.png\n    "
-      "amplitude: +1e1\n    outputs: out/b.png\n",
-      "defaults: {kernel: planar, edge: wrap, threshold: 0.1}\njobs: [{input: in/a.png, amplitude: 10.0, blur: 0, "
-      "outputs: out/b.png}]",
-      "{\n\t\"jobs\": [{\"kernel\":\"planar\", \"input\": \"in\\/a.png\", \"amplitude\": 10, \"edge\": \"wrap\", "
-      "\"outputs\": [\"out\\\\b.png\",],},]\n}"};
+  const std::vector<std::string> spellings{"\xef\xbb\xbf" + clean,
+                                           replace_all(clean, "\n", "\r\n"),
+                                           utf16,
+                                           "---\n" + clean + "...\n",
+                                           replace_all(clean, "/", "\\"),
+                                           R"(
+Jobs:
+  Kernel: PLANAR
+  input: in/a.png
+  amplitude: '010'
+  edge: [Wrap, WRAP]
+  convention: Godot
+  outputs: {path: out/b.png}
+)",
+                                           R"(
+x-base: &base {amplitude: 1, edge: wrap}
+jobs:
+  - <<: *base
+    kernel: planar
+    input: in/a.png
+    amplitude: +1e1
+    outputs: out/b.png
+)",
+                                           R"(
+defaults: {kernel: planar, edge: wrap, threshold: 0.1}
+jobs: [{input: in/a.png, amplitude: 10.0, blur: 0, outputs: out/b.png}])",
+                                           replace_all(R"({
+  "jobs": [{"kernel":"planar", "input": "in\/a.png", "amplitude": 10, "edge": "wrap", "outputs": ["out\\b.png",],},]
+})",
+                                                       "  ", "\t")};
   for (const std::string& text : spellings) EXPECT_EQ(meaning(text), meaning(clean)) << text;
   EXPECT_EQ(
       parse(R"({"jobs": {"kernel": "sphere", "size": 8, "outputs": "\ud83d\ude00.png"}})")[0].outputs[0].path.text(),
