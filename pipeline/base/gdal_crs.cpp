@@ -25,11 +25,19 @@ OGRSpatialReference parse(const std::string& definition) {
   return crs;
 }
 
-template <class T>
-std::vector<T> array_tag(TIFF* tiff, uint32_t tag) {
-  uint16_t count = 0;
-  T* values = nullptr;
-  return TIFFGetField(tiff, tag, &count, &values) == 1 ? std::vector<T>(values, values + count) : std::vector<T>();
+/// How libtiff hands over a tag that is not its own depends on whether GDAL has declared it, which varies by version.
+template <class Array>
+Array array_tag(TIFF* tiff, uint32_t tag) {
+  const TIFFField* field = TIFFFindField(tiff, tag, TIFF_ANY);
+  typename Array::value_type* values = nullptr;
+  const auto counted_by = [&](auto count) {
+    return TIFFGetField(tiff, tag, &count, &values) == 1 ? Array(values, values + count) : Array();
+  };
+  if (field == nullptr) return {};
+  if constexpr (std::is_same_v<Array, std::string>) {
+    if (TIFFFieldPassCount(field) == 0) return TIFFGetField(tiff, tag, &values) == 1 ? values : "";
+  }
+  return TIFFFieldReadCount(field) == TIFF_VARIABLE2 ? counted_by(uint32_t{}) : counted_by(uint16_t{});
 }
 
 /// GDAL has no call for this, so it writes a one-pixel GeoTIFF in memory, and the keys are read back.
@@ -48,9 +56,8 @@ GeoKeys encode_keys(const std::string& definition) {
   const File file(::memfd_create("keys", MFD_CLOEXEC), "GeoTIFF keys");
   file.write(0, std::as_bytes(std::span(bytes.get(), size)));
   const TiffHandle tiff(file, "r");
-  const char* text = "";
-  TIFFGetField(tiff.get(), kGeoTextTag, &text);
-  return {array_tag<uint16_t>(tiff.get(), kGeoKeysTag), array_tag<double>(tiff.get(), kGeoNumbersTag), text};
+  return {array_tag<std::vector<uint16_t>>(tiff.get(), kGeoKeysTag),
+          array_tag<std::vector<double>>(tiff.get(), kGeoNumbersTag), array_tag<std::string>(tiff.get(), kGeoTextTag)};
 }
 
 }  // namespace

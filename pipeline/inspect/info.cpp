@@ -1,6 +1,6 @@
 #include "pipeline/inspect/info.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "pipeline/read/raster.h"
 #include "pipeline/run/kernel_setup.h"

@@ -1,6 +1,6 @@
 #include "pipeline/job/option_types.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "pipeline/job/options.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "pipeline/base/recorded_format.h"
 #include "pipeline/read/decoder.h"

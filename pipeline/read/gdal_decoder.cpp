@@ -72,6 +72,15 @@ Crs read_prj_file(const Path& image) {
   return {};
 }
 
+/// Without PROJ's database GDAL only warns, and takes feet for metres.
+void require_crs_database(const Path& path) {
+  static const bool is_usable = OGRSpatialReference().importFromEPSG(4326) == OGRERR_NONE;
+  if (is_usable) return;
+  throw Error(path,
+              "its CRS cannot be looked up, as PROJ's database proj.db is missing or of another version; unset "
+              "PROJ_DATA and PROJ_LIB, or point them to the folder that has it");
+}
+
 void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata) {
   GDALRasterBand& band = *dataset.GetRasterBand(1);
   metadata.scaling = {band.GetScale(), band.GetOffset()};
@@ -79,6 +88,7 @@ void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata) 
   int declared = 0;
   if (const double nodata = band.GetNoDataValue(&declared); declared != 0) metadata.nodata = nodata;
   if (Georeference place; dataset.GetGeoTransform(place.transform.data()) == CE_None) {
+    require_crs_database(path);
     place.crs = read_crs(dataset.GetSpatialRef());
     if (place.crs.kind == Crs::Kind::unknown) place.crs = read_prj_file(path);
     const bool placeholder =

@@ -101,6 +101,11 @@ TEST_F(Terrain, UnitsOfGroundAndHeight) {
   EXPECT_LT(error_of("scaled.tif", 0.3, -0.2), 0.002);
 }
 
+TEST_F(Terrain, UnitsAreNotGuessedWhenProjHasNoDatabase) {
+  write_dem("feet.tif", kSize, "-a_srs EPSG:2227 -a_ullr 6000000 2000100 6000060 2000000", utm_plane);
+  EXPECT_THAT(fails(1, "PROJ_DATA=$PWD PROJ_LIB=$PWD normbake planar feet.tif -o o.png"), HasSubstr("proj.db"));
+}
+
 TEST_F(Terrain, SouthUpTurnsNorthUpExceptInAGeoTiff) {
   const auto hill = [](int x, int y) { return std::sin(x / 3.0) * y; };
   write_dem("north.tif", kSize, kUtm, hill);

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kHelpColumn = 26;
 
 std::string wrapped(const std::string& text) {
-  constexpr size_t kWidth = 100 - kHelpColumn;
+  constexpr size_t kWidth = 64;  // newer versions of CLI11 would wrap longer lines again
   std::string lines;
   size_t length = 0;
   for (const std::string& word : split(text, ' ')) {
@@ -73,13 +73,25 @@ Error unexpected(const std::string& word, const Command* command) {
                                    : "see 'normbake " + (command != nullptr ? command->name + " " : "") + "--help'"));
 }
 
-void describe(CLI::App& app, const std::vector<std::string>& examples, Arguments& arguments) {
+void add_common_parameters(CLI::App& app, Arguments& arguments) {
   for (const Parameter& parameter : common_parameters()) add_parameter(app, parameter, arguments);
   app.set_help_flag("-h,--help", "Print this help.")->group("Everywhere");
   app.set_version_flag("--version", std::string("normbake ") + version(), "Print the version.")->group("Everywhere");
-  std::string footer = "Examples:";
-  for (const std::string& example : examples) footer += "\n  normbake " + example;
-  app.footer(footer);
+}
+
+const Command* chosen_command(const CLI::App& app) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  return chosen.empty() ? nullptr : &*std::ranges::find(commands(), chosen[0]->get_name(), &Command::name);
+}
+
+/// The examples are no footer, which CLI11 may fill like prose.
+void print_help(const CLI::App& app) {
+  const std::vector<std::string> general{"planar rock_height.png -o rock_normal.png --edge wrap", "run assets.yaml",
+                                         "planar --help"};
+  const Command* command = chosen_command(app);
+  fmt::print("{}Examples:\n", app.help());
+  for (const std::string& example : command != nullptr ? command->examples : general)
+    fmt::print("  normbake {}\n", example);
 }
 
 }  // namespace
@@ -91,15 +103,17 @@ const Command* parse_command_line(std::span<const std::string> words, Arguments&
       "normbake");
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->column_width(kHelpColumn);
-  describe(app, {"planar rock_height.png -o rock_normal.png --edge wrap", "run assets.yaml", "planar --help"},
-           arguments);
+  add_common_parameters(app, arguments);
   for (const Command& command : commands()) {
     CLI::App& sub = *app.add_subcommand(command.name, command.summary)->group("Commands");
     for (const Parameter& parameter : command.parameters) add_parameter(sub, parameter, arguments);
-    describe(sub, command.examples, arguments);
+    add_common_parameters(sub, arguments);
   }
   try {
     app.parse(reversed_for_parser(words));
+  } catch (const CLI::CallForHelp&) {
+    print_help(app);
+    return nullptr;
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;
@@ -107,9 +121,7 @@ const Command* parse_command_line(std::span<const std::string> words, Arguments&
     throw Error(std::string(error.what()) + "; see --help");
   }
 
-  const std::vector<CLI::App*> chosen = app.get_subcommands();
-  const Command* command =
-      chosen.empty() ? nullptr : &*std::ranges::find(commands(), chosen[0]->get_name(), &Command::name);
+  const Command* command = chosen_command(app);
   for (const std::string& word : app.remaining(true)) {
     if (word != "--") throw unexpected(word, command);
   }

@@ -1,6 +1,6 @@
 #include "tools/normbake/console.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -32,7 +32,7 @@ struct Ground {
 
 struct PlanarSettings {
   double amplitude = 1;  ///< height of value 1, in the ground's unit
-  Ground ground;
+  Ground ground = Ground::of_pixel(1, 1);
   Stencil stencil;
   Edge edge_x = Edge::extrapolate;
   Edge edge_y = edge_x;
