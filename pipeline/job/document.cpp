@@ -165,6 +165,23 @@ std::string join_surrogates(std::string text) {
   return joined;
 }
 
+/// A lone carriage return ends a line in YAML, but not for yaml-cpp. Text pasted from a web page has no-break spaces
+/// where it seems to have spaces; they are kept only inside a value, which may be a file's name.
+std::string with_plain_spacing(std::string text) {
+  if (text.find('\0') != std::string::npos) return text;  // UTF-16
+  text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  const std::string no_break = "\xc2\xa0";
+  std::string plain;
+  bool in_indent = true;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool separates = text.compare(at, no_break.size(), no_break) == 0 && (in_indent || plain.back() == ':');
+    plain += separates ? ' ' : text[at];
+    at += separates ? 1 : 0;
+    in_indent = plain.back() == '\n' || (in_indent && (plain.back() == ' ' || plain.back() == '-'));
+  }
+  return plain;
+}
+
 /// The parser's own words rarely name what people get wrong.
 std::string explain(const YAML::Exception& error, std::string text) {
   std::erase(text, '\0');  // enough to see the ASCII in UTF-16
@@ -196,14 +213,15 @@ Value::Ptr parse_document(const std::string& text, const std::string& name) {
       count('[') + count('{') - count(']') - count('}') > 10'000) {
     throw Error(name, "thousands of brackets are never closed; this is no job file");
   }
-  std::istringstream stream(join_surrogates(text));
+  const std::string plain = with_plain_spacing(text);
+  std::istringstream stream(join_surrogates(plain));
   YAML::Parser parser(stream);
   Builder builder(name);
   try {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    throw Error(builder.place_of(error.mark), explain(error, text));
+    throw Error(builder.place_of(error.mark), explain(error, plain));
   }
   if (!builder.root()) throw Error(name, "the job file is empty; it needs a list of 'jobs'");
   return builder.root();

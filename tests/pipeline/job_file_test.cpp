@@ -102,6 +102,8 @@ TEST_F(JobFile, EveryWayOfTypingAJobMeansTheSame) {
   for (const char letter : clean) utf16 += {letter, '\0'};
   const std::vector<std::string> spellings{"\xef\xbb\xbf" + clean,
                                            replace_all(clean, "\n", "\r\n"),
+                                           replace_all(clean, "\n", "\r"),
+                                           replace_all(clean, " ", "\u00a0"),
                                            utf16,
                                            "---\n" + clean + "...\n",
                                            replace_all(clean, "/", "\\"),
