@@ -68,8 +68,8 @@ void Bake::produce(const Pass& pass, int y, int rows, const RowSink& sink) const
   setup.kernel->bake(*reader, band, [&](int row, const NormalRow& normals) { sink(row - pass.area.y, normals); });
 }
 
-std::vector<std::unique_ptr<OpenOutput>> Bake::run(const std::function<void(double)>& on_progress,
-                                                   Cancel cancel) const {
+std::vector<std::unique_ptr<OpenOutput>> Bake::run(const std::function<void(double)>& on_progress, Cancel cancel,
+                                                   PageCache page_cache) const {
   std::vector<std::unique_ptr<OpenOutput>> finished(target_count_);
   for (const Pass& pass : passes_) {
     std::vector<std::unique_ptr<OpenOutput>> outputs;
@@ -77,7 +77,7 @@ std::vector<std::unique_ptr<OpenOutput>> Bake::run(const std::function<void(doub
     const double share_of_row = 1.0 / pass.area.height / static_cast<double>(passes_.size());
     run_band_pass({pass.area.size(), pass.band_rows, pass.slots,
                    [&](int y, int rows, const RowSink& sink) { produce(pass, y, rows, sink); },
-                   [&](int rows) { on_progress(rows * share_of_row); }, cancel},
+                   [&](int rows) { on_progress(rows * share_of_row); }, cancel, page_cache},
                   outputs);
     for (size_t i = 0; i < outputs.size(); ++i) finished[pass.target_indices[i]] = std::move(outputs[i]);
   }

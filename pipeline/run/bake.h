@@ -18,7 +18,7 @@ class Bake {
   /// Returns the outputs in the order of the targets, all committed. Unless all are complete, none is.
   /// `on_progress` gets the share of the bake that each band adds.
   [[nodiscard]] std::vector<std::unique_ptr<OpenOutput>> run(const std::function<void(double)>& on_progress,
-                                                             Cancel cancel) const;
+                                                             Cancel cancel, PageCache page_cache) const;
 
  private:
   /// A GeoTIFF keeps a south-up input's grid while other formats turn north up, which takes a second pass.

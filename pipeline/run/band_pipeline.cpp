@@ -46,8 +46,10 @@ class BandPipeline {
         tbb::make_filter<void, Slot*>(kInOrder, [this](tbb::flow_control& control) { return next_band(control); }) &
         stage(kParallel, &BandPipeline::encode);
     if (mips_) front = front & stage(kInOrder, &BandPipeline::reduce) & stage(kParallel, &BandPipeline::encode_mips);
-    tbb::parallel_pipeline(pass_.slots,
-                           front & tbb::make_filter<Slot*, void>(kInOrder, [this](Slot* slot) { append(*slot); }));
+    const auto write_back = tbb::make_filter<Slot*, void>(kParallel, [this](Slot* /*free again*/) {
+      for (const auto& output : outputs_) output->file.start_writeback(pass_.page_cache);
+    });
+    tbb::parallel_pipeline(pass_.slots, front & stage(kInOrder, &BandPipeline::append) & write_back);
     // A pipeline that is cancelled from outside returns as if it had finished.
     if (rows_written_ != pass_.size.height) throw Error("cancelled");
     for (const auto& output : outputs_) output->encoder->finish();
@@ -106,7 +108,6 @@ class BandPipeline {
   void append(Slot& slot) {
     for (size_t i = 0; i < outputs_.size(); ++i) {
       outputs_[i]->encoder->append(slot.chunks[i]);
-      outputs_[i]->file.start_writeback();
       slot.chunks[i].clear();
     }
     rows_written_ += slot.rows;

@@ -27,6 +27,7 @@ struct BandPass {
   /// Called in order, once a band is written.
   std::function<void(int rows)> on_written;
   Cancel cancel;
+  PageCache page_cache = PageCache::release;
 };
 
 /// Produces, encodes and compresses bands in parallel, appends them in order, and finishes the encoders.

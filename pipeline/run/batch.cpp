@@ -157,7 +157,7 @@ class Batch {
         [&](double share) {
           meter_.advance(result.index, share, std::llround(share * static_cast<double>(result.pixels)));
         },
-        cancel_);
+        cancel_, state_ != nullptr ? PageCache::keep : PageCache::release);  // the state hashes each output
     result.status = Status::built;
     for (const auto& output : outputs) result.bytes += output->file.file().size();
     // The kernel's warning is about a whole surface: one tile may well be all sky.

@@ -107,13 +107,15 @@ File OutputFile::make_spool() const {
   return spool;
 }
 
-void OutputFile::start_writeback() {
-  constexpr uint64_t kStep = 8 << 20;
-  const uint64_t end = file_.size() / kStep * kStep;
-  if (end == written_back_) return;
-  ::sync_file_range(file_.descriptor(), static_cast<off_t>(written_back_), static_cast<off_t>(end - written_back_),
-                    SYNC_FILE_RANGE_WRITE);
-  written_back_ = end;
+void OutputFile::start_writeback(PageCache cache) {
+  constexpr off_t kStep = 8 << 20;
+  constexpr off_t kOnItsWay = 4 * kStep;
+  const off_t end = static_cast<off_t>(file_.size()) / kStep * kStep;
+  off_t start = written_back_;
+  if (end <= start || !written_back_.compare_exchange_strong(start, end)) return;
+  ::sync_file_range(file_.descriptor(), start, end - start, SYNC_FILE_RANGE_WRITE);
+  if (cache == PageCache::release && end > kOnItsWay)
+    ::posix_fadvise(file_.descriptor(), 0, end - kOnItsWay, POSIX_FADV_DONTNEED);
 }
 
 void OutputFile::sync() const {

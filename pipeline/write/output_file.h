@@ -1,8 +1,14 @@
 #pragma once
 
+#include <atomic>
+
 #include "pipeline/base/file.h"
 
 namespace normbake {
+
+/// What becomes of a large output's pages once they are on disk. Released ones are used again, which is quicker than
+/// finding fresh ones and leaves other files cached. They are worth keeping if the output is about to be read.
+enum class PageCache { release, keep };
 
 /// A file that appears under its name only when it is complete and on disk.
 ///
@@ -27,7 +33,8 @@ class OutputFile {
   [[nodiscard]] File make_spool() const;
 
   /// Lets the disk start on what has been written, so that `sync` has little left to wait for.
-  void start_writeback();
+  /// Any thread may call it at any time.
+  void start_writeback(PageCache cache);
   /// Waits for the disk, which is when a full one or a failing server may first show.
   void sync() const;
   /// Replaces the old file. Call `sync` first.
@@ -38,7 +45,7 @@ class OutputFile {
   Path hidden_;
   File file_;
   uint64_t appended_ = 0;
-  uint64_t written_back_ = 0;
+  std::atomic<off_t> written_back_ = 0;
 };
 
 }  // namespace normbake
