@@ -79,6 +79,8 @@ struct Seam {
     double across = 0;
     double beside = 0;
 
+    Steps operator+(const Steps& other) const { return {across + other.across, beside + other.beside}; }
+
     /// `length`: of the seam, in pixels.
     [[nodiscard]] bool are_alike(int length) const {
       constexpr double kOneCode = 2.0 / 255;
@@ -99,8 +101,7 @@ struct Seam {
 
   /// A crease may lie right on the border. Like any crease it keeps the slope along itself, and it has its like inside.
   [[nodiscard]] bool is_hidden(size_t along_axis, int length) const {
-    Steps all;
-    for (const Steps& steps : of_axis) all = {all.across + steps.across, all.beside + steps.beside};
+    const Steps all = of_axis[0] + of_axis[1] + of_axis[2];
     return all.are_alike(length) || (of_axis[along_axis].are_alike(length) && all.across <= kAlike * sharpest_inside);
   }
 };
@@ -170,10 +171,7 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   for (size_t band = 0; band < bands.size(); ++band) {
     std::ranges::transform(total.of, bands[band].of, total.of.begin(), std::plus());
     for (const auto& [value, count] : bands[band].near_flat) total.near_flat[value] += count;
-    for (size_t k = 0; k < 3; ++k) {
-      seams[0].of_axis[k].across += side_seams[band].of_axis[k].across;
-      seams[0].of_axis[k].beside += side_seams[band].of_axis[k].beside;
-    }
+    std::ranges::transform(seams[0].of_axis, side_seams[band].of_axis, seams[0].of_axis.begin(), std::plus());
     seams[1].sharpest_inside = std::max(seams[1].sharpest_inside, bands[band].sharpest_row_step);
   }
   seams[0].sharpest_inside = static_cast<double>(std::ranges::max_element(column_steps)->load()) / 256;

@@ -44,8 +44,7 @@ Facts describe_input(const Path& path, const Settings& settings) {
   if (!file.metadata.description.empty()) facts.emplace_back("description", file.metadata.description);
   describe_place(raster, facts);
   try {
-    const Interpretation meaning =
-        interpret_heights(file, settings.read, settings.pixel_size || settings.planet_radius);
+    const Interpretation meaning = interpret_heights(file, settings.read, settings.gives_ground_size());
     facts.insert(facts.end(), {{"height", meaning.channel_text},
                                {"values", meaning.values_text},
                                {"nodata", meaning.nodata_text},

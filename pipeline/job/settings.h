@@ -54,6 +54,8 @@ struct Settings {
 
   /// The same values as text, spelled one way each: what the up-to-date check compares.
   std::map<std::string, std::string> canonical;
+
+  [[nodiscard]] bool gives_ground_size() const { return pixel_size || planet_radius; }
 };
 
 }  // namespace normbake

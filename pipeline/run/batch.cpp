@@ -160,8 +160,9 @@ class Batch {
         cancel_, state_ != nullptr ? PageCache::keep : PageCache::release);  // the state hashes each output
     result.status = Status::built;
     for (const auto& output : outputs) result.bytes += output->file.file().size();
+    result.warning = setup.warning;
     // The kernel's warning is about a whole surface: one tile may well be all sky.
-    result.warning = task.surface || !setup.warning.empty() ? setup.warning : setup.kernel->warning();
+    if (result.warning.empty() && !task.surface) result.warning = setup.kernel->warning();
     for (size_t i = 0; state_ != nullptr && i < stale.size(); ++i) {
       state_->record(stale[i], inputs, outputs[i]->file.file(), {result.scale, result.pixels});
     }

@@ -107,8 +107,7 @@ Solid Surface::choose_solid() const {
 
 Interpretation Surface::interpret(const ImageFile& file) const {
   if (files_.job->kernel == KernelKind::centroid) return interpret_mask(file, facts_.solid == Solid::opaque);
-  return interpret_heights(file, settings_.read,
-                           settings_.pixel_size || settings_.planet_radius || facts_.has_tile_address);
+  return interpret_heights(file, settings_.read, settings_.gives_ground_size() || facts_.has_tile_address);
 }
 
 SourcePtr Surface::make_source() {
