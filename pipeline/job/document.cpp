@@ -16,6 +16,15 @@
 namespace normbake {
 namespace {
 
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
+/// YAML takes a no-break space for the start of a value, where it would become an unseen part of a file's name.
+std::string without_leading_spaces(std::string_view text) {
+  while (text.starts_with(kNoBreakSpace) || text.starts_with(' '))
+    text.remove_prefix(text.starts_with(' ') ? 1 : kNoBreakSpace.size());
+  return std::string(text);
+}
+
 /// Builds values from the parser's events, which unlike its nodes keep duplicates and cannot form cycles.
 class Builder final : public YAML::EventHandler {
  public:
@@ -31,9 +40,11 @@ class Builder final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     add({std::make_shared<Value>(Value{Value::Kind::empty, place_of(mark)})}, anchor);
   }
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    add({Value::scalar(text, place_of(mark)), 1 + text.size() / 256}, anchor);
+    const bool is_unquoted = tag == "?";
+    add({Value::scalar(is_unquoted ? without_leading_spaces(text) : text, place_of(mark)), 1 + text.size() / 256},
+        anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto known = anchors_.find(anchor);
@@ -170,11 +181,11 @@ std::string join_surrogates(std::string text) {
 std::string with_plain_spacing(std::string text) {
   if (text.find('\0') != std::string::npos) return text;  // UTF-16
   text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-  const std::string no_break = "\xc2\xa0";
   std::string plain;
   bool in_indent = true;
   for (size_t at = 0; at < text.size(); ++at) {
-    const bool separates = text.compare(at, no_break.size(), no_break) == 0 && (in_indent || plain.back() == ':');
+    const bool separates =
+        text.compare(at, kNoBreakSpace.size(), kNoBreakSpace) == 0 && (in_indent || plain.back() == ':');
     plain += separates ? ' ' : text[at];
     at += separates ? 1 : 0;
     in_indent = plain.back() == '\n' || (in_indent && (plain.back() == ' ' || plain.back() == '-'));

@@ -104,6 +104,8 @@ TEST_F(JobFile, EveryWayOfTypingAJobMeansTheSame) {
                                            replace_all(clean, "\n", "\r\n"),
                                            replace_all(clean, "\n", "\r"),
                                            replace_all(clean, " ", "\u00a0"),
+                                           replace_all(clean, "[", "[\u00a0 \u00a0"),
+                                           replace_all(clean, "[out/b.png]", "\u00a0out/b.png"),
                                            utf16,
                                            "---\n" + clean + "...\n",
                                            replace_all(clean, "/", "\\"),
@@ -133,6 +135,7 @@ jobs: [{input: in/a.png, amplitude: 10.0, blur: 0, outputs: out/b.png}])",
 })",
                                                        "  ", "\t")};
   for (const std::string& text : spellings) EXPECT_EQ(meaning(text), meaning(clean)) << text;
+  EXPECT_EQ(parse("jobs: {kernel: sphere, size: 8, outputs: '\u00a0a.png'}")[0].outputs[0].path.text(), "\u00a0a.png");
   EXPECT_EQ(
       parse(R"({"jobs": {"kernel": "sphere", "size": 8, "outputs": "\ud83d\ude00.png"}})")[0].outputs[0].path.text(),
       "😀.png");
