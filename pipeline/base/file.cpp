@@ -90,4 +90,10 @@ bool File::try_lock() const {
   return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+bool File::is_named(const Path& path) const {
+  struct stat named {};
+  struct stat open {};
+  return ::lstat(path.c_str(), &named) == 0 && ::fstat(descriptor_, &open) == 0 && named.st_ino == open.st_ino;
+}
+
 }  // namespace normbake

@@ -48,6 +48,8 @@ class File {
 
   /// Takes the file's advisory lock until it is closed. False if another process or `File` holds it.
   [[nodiscard]] bool try_lock() const;
+  /// Whether `path` still leads to this file. Until it is locked, another process may remove or replace it.
+  [[nodiscard]] bool is_named(const Path& path) const;
 
  private:
   int descriptor_ = -1;

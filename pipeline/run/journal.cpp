@@ -36,6 +36,26 @@ std::vector<Path> list_files(const Path& folder) {
   return files;
 }
 
+/// Creates and locks a file, and the folder if need be.
+File claim_new_file(const Path& folder) {
+  std::error_code error;
+  if (std::filesystem::create_directory(folder, error)) {
+    const Path ignore = folder / ".gitignore";
+    File(::open(ignore.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), ignore).write(0, bytes_of("*\n"));
+  }
+  constexpr int kAttempts = 16;
+  std::random_device random;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const Path path = folder / fmt::format("{:08x}{:08x}{}", random(), random(), kExtension);
+    File file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path);
+    errno = error ? error.value() : errno;
+    if (!file.is_open()) break;
+    // Before the lock, another process may have merged the new file away as an ended one.
+    if (file.try_lock() && file.is_named(path)) return file;
+  }
+  throw system_error(folder, "cannot keep the build state");
+}
+
 }  // namespace
 
 Journal::Journal(Path folder, bool writable) : folder_(std::move(folder)), writable_(writable) {
@@ -101,16 +121,7 @@ void Journal::append(const std::string& lines) {
   if (!writable_ || !trouble_.empty()) return;
   try {
     if (!own_.is_open()) {
-      std::error_code error;
-      if (std::filesystem::create_directory(folder_, error)) {
-        const Path ignore = folder_ / ".gitignore";
-        File(::open(ignore.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), ignore).write(0, bytes_of("*\n"));
-      }
-      std::random_device random;
-      const Path path = folder_ / fmt::format("{:08x}{:08x}{}", random(), random(), kExtension);
-      own_ = File(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path);
-      errno = error ? error.value() : errno;
-      if (!own_.is_open() || !own_.try_lock()) throw system_error(folder_, "cannot keep the build state");
+      own_ = claim_new_file(folder_);
       own_size_ = 0;
     }
     own_.write(own_size_, bytes_of(lines));

@@ -31,12 +31,6 @@ Path hidden_name(const Path& target, int index) {
   return target.parent_path() / fmt::format(".normbake-{:016x}-{}.tmp", XXH3_64bits(name.data(), name.size()), index);
 }
 
-bool is_named(const File& file, const Path& path) {
-  struct stat named {};
-  struct stat open {};
-  return ::lstat(path.c_str(), &named) == 0 && ::fstat(file.descriptor(), &open) == 0 && named.st_ino == open.st_ino;
-}
-
 /// Creates and locks the first hidden name that is free.
 File claim_hidden_name(const Path& target, const Path& shown_as, Path& claimed) {
   for (int index = 0; index < kHiddenNames; ++index) {
@@ -44,7 +38,7 @@ File claim_hidden_name(const Path& target, const Path& shown_as, Path& claimed) 
     File file(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), shown_as);
     if (!file.is_open() && errno != EEXIST) throw system_error(shown_as, "cannot create");
     // Before the lock, another run may have taken the new file for a leftover.
-    if (file.is_open() && file.try_lock() && is_named(file, name)) {
+    if (file.is_open() && file.try_lock() && file.is_named(name)) {
       claimed = name;
       return file;
     }
@@ -72,7 +66,7 @@ OutputFile::OutputFile(const Path& path) : target_(follow_links(path)) {
 }
 
 OutputFile::~OutputFile() {
-  if (is_named(file_, hidden_)) ::unlink(hidden_.c_str());
+  if (file_.is_named(hidden_)) ::unlink(hidden_.c_str());
   const std::lock_guard lock(unfinished_mutex);
   unfinished.erase(this);
 }
@@ -80,7 +74,7 @@ OutputFile::~OutputFile() {
 void OutputFile::abandon_all() {
   unfinished_mutex.lock();
   for (const OutputFile* output : unfinished) {
-    if (is_named(output->file_, output->hidden_)) ::unlink(output->hidden_.c_str());
+    if (output->file_.is_named(output->hidden_)) ::unlink(output->hidden_.c_str());
   }
 }
 
@@ -91,7 +85,7 @@ void OutputFile::remove_leftovers(const Path& path) {
     int descriptor = ::open(name.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);  // NFS locks only writable files
     if (descriptor < 0 && errno == EACCES) descriptor = ::open(name.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     const File leftover(descriptor, name);
-    if (leftover.is_open() && leftover.try_lock() && is_named(leftover, name)) ::unlink(name.c_str());
+    if (leftover.is_open() && leftover.try_lock() && leftover.is_named(name)) ::unlink(name.c_str());
   }
 }
 
@@ -124,7 +118,7 @@ void OutputFile::sync() const {
 
 void OutputFile::commit() {
   // Where locks do not reach across machines, another run may have put its own file under the hidden name.
-  if (!is_named(file_, hidden_))
+  if (!file_.is_named(hidden_))
     throw Error(file_.name(), "another run is writing it too; run again when that has ended");
   if (::rename(hidden_.c_str(), target_.c_str()) != 0) throw system_error(file_.name(), "cannot replace");
 }
