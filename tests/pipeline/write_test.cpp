@@ -25,9 +25,12 @@ struct Kind {
   std::string validator;
 };
 
+/// exrinfo 3.1 exits with a random status, and rejects a file by printing nothing.
+constexpr const char* kExrinfo = "exrinfo_accepts() { grep channels: <(exrinfo -s $1); }; exrinfo_accepts";
+
 const std::vector<Kind> kKinds{
     {"png", "16", "uint16", 0.6 * kCode16, "pngcheck -q"}, {"png", "8", "uint8", 0.51 * kCode8, "pngcheck -q"},
-    {"exr", "half", "half", 0x1.01p-12, "exrinfo -s"},     {"exr", "float", "float", 2e-6, "exrheader"},
+    {"exr", "half", "half", 0x1.01p-12, kExrinfo},         {"exr", "float", "float", 2e-6, "exrheader"},
     {"tif", "16", "uint16", 0.6 * kCode16, "tiffinfo -D"}, {"tif", "8", "uint8", 0.51 * kCode8, "tiffinfo -D"},
     {"tif", "float", "float", 2e-6, "tiffinfo -D"}};
 
@@ -42,7 +45,9 @@ TEST_F(Write, EveryFormatDepthAndCompressionHoldsTheRightPixels) {
             fmt::format("normbake planar in.tif -o out.{} --amplitude 2 --depth {} --compression {}", kind.extension,
                         kind.depth, compression);
         SCOPED_TRACE(command);
-        EXPECT_EQ(shell(command + "; " + kind.validator + " out." + kind.extension).err, "");
+        const Outcome outcome = shell(command + "; " + kind.validator + " out." + kind.extension);
+        EXPECT_EQ(outcome.status, 0) << outcome.out;
+        EXPECT_EQ(outcome.err, "");
         const Image map = read_image("out." + kind.extension);
         EXPECT_EQ(map.type, kind.type);
         EXPECT_LE(worst_sample_error(map, expected), kind.tolerance);
@@ -178,8 +183,8 @@ TEST_F(Write, PixelsDoNotDependOnTheSimdTarget) {
 
 TEST_F(Write, MipLevelsOfExrAndTiffAreRenormalisedMeans) {
   write_image("in.png", noise_image({600, 520}));
-  ok("normbake planar in.png -o o.exr -o o.tif --mips --depth float --amplitude 1; exrinfo -s o.exr; tiffinfo -D "
-     "o.tif");
+  ok("normbake planar in.png -o o.exr -o o.tif --mips --depth float --amplitude 1; tiffinfo -D o.tif");
+  ok(kExrinfo + std::string(" o.exr"));
   const Image base = read_image("o.exr");
   const Image second = read_image("o.exr", 2);
   ASSERT_EQ(second.size, (Size{150, 130}));
