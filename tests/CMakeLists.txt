@@ -31,6 +31,7 @@ endif()
 
 normbake_tests(pipeline_tests
   pipeline/block_cache_test.cpp
+  pipeline/digest_test.cpp
   pipeline/fault_test.cpp
   pipeline/gpu_texture_test.cpp
   pipeline/inspect_test.cpp
