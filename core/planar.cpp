@@ -77,7 +77,11 @@ class PlanarKernel final : public Kernel {
       : Kernel(size), settings_(settings), filter_(settings.stencil) {}
 
   [[nodiscard]] Footprint footprint(const Rect& /*area*/) const override {
-    return {filter_.reach, filter_.reach, filter_.radius > 0, {{settings_.edge_x}, {settings_.edge_y}}};
+    const AxisEdges across{.first = settings_.edge_x, .samples_on_ends = settings_.last_column_repeats_first};
+    return {.columns = filter_.reach,
+            .rows = filter_.reach,
+            .corners = filter_.radius > 0,
+            .edges = {.x = across, .y = {.first = settings_.edge_y}}};
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {

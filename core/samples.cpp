@@ -32,6 +32,23 @@ HWY_INLINE double widen(Half sample) {
 }
 
 template <class T>
+HWY_INLINE void void_clear_pixels(const T* HWY_RESTRICT alpha, const SampleRecipe& recipe, double* HWY_RESTRICT out,
+                                  size_t count) {
+  const auto step = static_cast<size_t>(recipe.channels);
+  if (!recipe.backdrop) {
+    for (size_t i = 0; i < count; ++i) out[i] = widen(alpha[i * step]) == 0 ? kNodata : out[i];
+    return;
+  }
+  const auto [first, second] = *recipe.backdrop;
+  for (size_t i = 0; i < count; ++i) {
+    double if_clear = out[i];
+    if_clear = if_clear == first ? kNodata : if_clear;
+    if_clear = if_clear == second ? kNodata : if_clear;
+    out[i] = widen(alpha[i * step]) == 0 ? if_clear : out[i];
+  }
+}
+
+template <class T>
 void mix_channels(const std::byte* pixels, const SampleRecipe& recipe, double* HWY_RESTRICT out, size_t count) {
   const T* HWY_RESTRICT in = reinterpret_cast<const T*>(pixels);
   const auto step = static_cast<size_t>(recipe.channels);
@@ -51,15 +68,18 @@ void mix_channels(const std::byte* pixels, const SampleRecipe& recipe, double* H
     for (size_t i = 0; i < count; ++i) {
       out[i] = std::max(widen(red[i * step]), std::max(widen(green[i * step]), widen(blue[i * step])));
     }
+  } else if (recipe.mix == ChannelMix::two_bytes) {
+    for (size_t i = 0; i < count; ++i) out[i] = 256 * widen(red[i * step]) + widen(green[i * step]);
   } else {
     for (size_t i = 0; i < count; ++i) {
       out[i] = 65536 * widen(red[i * step]) + 256 * widen(green[i * step]) + widen(blue[i * step]);
     }
   }
-  if (recipe.nodata_channel >= 0) {
-    const T* alpha = in + recipe.nodata_channel;
-    for (size_t i = 0; i < count; ++i) out[i] = widen(alpha[i * step]) == 0 ? kNodata : out[i];
-  }
+  if (recipe.nodata_channel >= 0) void_clear_pixels(in + recipe.nodata_channel, recipe, out, count);
+}
+
+void apply_map(ValueMap map, double* HWY_RESTRICT values, size_t count) {
+  for (size_t i = 0; i < count; ++i) values[i] = values[i] * map.scale + map.offset;
 }
 
 void convert(const std::byte* pixels, const SampleRecipe& recipe, double* HWY_RESTRICT out, size_t count) {
@@ -69,23 +89,43 @@ void convert(const std::byte* pixels, const SampleRecipe& recipe, double* HWY_RE
   kMixers[static_cast<size_t>(recipe.type)](pixels, recipe, out, count);
 
   const auto [first, second] = recipe.nodata;
+  const double largest = recipe.largest;
   if (is_float(recipe.type) || !std::isnan(first) || !std::isnan(second)) {
     for (size_t i = 0; i < count; ++i) {
       double value = out[i];
       value = value == first ? kNodata : value;
       value = value == second ? kNodata : value;
-      out[i] = std::abs(value) > std::numeric_limits<double>::max() ? kNodata : value;
+      out[i] = std::abs(value) > largest ? kNodata : value;
     }
   }
-  if (const ValueMap map = recipe.map; map != ValueMap{}) {
-    for (size_t i = 0; i < count; ++i) out[i] = out[i] * map.scale + map.offset;
-  }
+  if (recipe.map != ValueMap{}) apply_map(recipe.map, out, count);
 }
 
-bool exceeds(const double* values, size_t count, double limit) {
-  int64_t beyond = 0;
-  for (size_t i = 0; i < count; ++i) beyond += std::abs(values[i]) > limit ? 1 : 0;
-  return beyond != 0;
+bool find_value(const double* values, size_t count, double wanted) {
+  int64_t found = 0;
+  for (size_t i = 0; i < count; ++i) found += values[i] == wanted ? 1 : 0;
+  return found != 0;
+}
+
+ValueRange find_range(const double* values, size_t count) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<double> d;
+  ValueRange range;
+  auto low = hn::Set(d, range.low);
+  auto high = hn::Set(d, range.high);
+  size_t i = 0;
+  // Min and Max treat NaN differently on each target, so it is replaced first.
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    const auto value = hn::LoadU(d, values + i);
+    const auto nodata = hn::IsNaN(value);
+    low = hn::Min(low, hn::IfThenElse(nodata, hn::Set(d, range.low), value));
+    high = hn::Max(high, hn::IfThenElse(nodata, hn::Set(d, range.high), value));
+  }
+  range = {hn::GetLane(hn::MinOfLanes(d, low)), hn::GetLane(hn::MaxOfLanes(d, high))};
+  for (; i < count; ++i) {
+    if (!std::isnan(values[i])) range.include({values[i], values[i]});
+  }
+  return range;
 }
 
 }  // namespace
@@ -96,14 +136,24 @@ HWY_AFTER_NAMESPACE();
 namespace normbake {
 
 HWY_EXPORT(convert);
-HWY_EXPORT(exceeds);
+HWY_EXPORT(apply_map);
+HWY_EXPORT(find_value);
+HWY_EXPORT(find_range);
 
 void read_samples(const std::byte* pixels, const SampleRecipe& recipe, std::span<double> out) {
   HWY_DYNAMIC_DISPATCH(convert)(pixels, recipe, out.data(), out.size());
 }
 
-bool any_beyond(std::span<const double> values, double limit) {
-  return HWY_DYNAMIC_DISPATCH(exceeds)(values.data(), values.size(), limit);
+void map_values(const ValueMap& map, std::span<double> values) {
+  HWY_DYNAMIC_DISPATCH(apply_map)(map, values.data(), values.size());
+}
+
+bool holds_value(std::span<const double> values, double wanted) {
+  return HWY_DYNAMIC_DISPATCH(find_value)(values.data(), values.size(), wanted);
+}
+
+ValueRange range_of(std::span<const double> values) {
+  return HWY_DYNAMIC_DISPATCH(find_range)(values.data(), values.size());
 }
 
 }  // namespace normbake

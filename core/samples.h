@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <limits>
+#include <optional>
 #include <span>
 
 namespace normbake {
@@ -26,6 +28,7 @@ enum class ChannelMix {
   luma,       ///< Rec. 709 weights; equal channels give exactly that value
   brightest,  ///< the largest of the three
   base256,    ///< 65536 R + 256 G + B
+  two_bytes,  ///< 256 times the first pick, plus the second
 };
 
 /// `value * scale + offset`.
@@ -34,6 +37,7 @@ struct ValueMap {
   double offset = 0;
 
   [[nodiscard]] double operator()(double value) const { return value * scale + offset; }
+  [[nodiscard]] ValueMap then(const ValueMap& next) const { return {scale * next.scale, next(offset)}; }
   bool operator==(const ValueMap&) const = default;
 };
 
@@ -43,15 +47,31 @@ struct SampleRecipe {
   int channels = 1;
   ChannelMix mix = ChannelMix::single;
   std::array<int, 3> picks{};
-  std::array<double, 2> nodata{kNodata, kNodata};  ///< mixed values that mean nodata
-  int nodata_channel = -1;                         ///< nodata where this channel is 0
-  ValueMap map;                                    ///< applied last
+  std::array<double, 2> nodata{kNodata, kNodata};       ///< mixed values that mean nodata
+  int nodata_channel = -1;                              ///< nodata where this channel is 0
+  std::optional<std::array<double, 2>> backdrop;        ///< narrows `nodata_channel` to pixels of these mixed values
+  double largest = std::numeric_limits<double>::max();  ///< a float of greater magnitude is nodata
+  ValueMap map;                                         ///< applied last
 };
 
 /// Converts `out.size()` pixels. Nodata, NaN and infinity become NaN.
 void read_samples(const std::byte* pixels, const SampleRecipe& recipe, std::span<double> out);
 
-/// Whether any value lies beyond `-limit..limit`. NaN does not.
-[[nodiscard]] bool any_beyond(std::span<const double> values, double limit);
+/// From `low` to `high`, both included. Empty at first.
+struct ValueRange {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -std::numeric_limits<double>::infinity();
+
+  [[nodiscard]] bool empty() const { return low > high; }
+  [[nodiscard]] double length() const { return empty() ? 0 : high - low; }
+  [[nodiscard]] bool contains(double value) const { return low <= value && value <= high; }
+  [[nodiscard]] bool contains(const ValueRange& other) const { return low <= other.low && other.high <= high; }
+  void include(const ValueRange& other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
+};
+
+void map_values(const ValueMap& map, std::span<double> values);
+[[nodiscard]] bool holds_value(std::span<const double> values, double wanted);
+/// Of the values that are not NaN.
+[[nodiscard]] ValueRange range_of(std::span<const double> values);
 
 }  // namespace normbake

@@ -45,10 +45,21 @@ normbake_library(pipeline
   run/progress_meter.cpp
   run/report.cpp
   run/run.cpp
+  run/scene.cpp
   run/schedule.cpp
   run/surface.cpp
   run/task.cpp
   run/task_list.cpp
+  survey/channel_evidence.cpp
+  survey/channels.cpp
+  survey/fills.cpp
+  survey/guard.cpp
+  survey/headerless.cpp
+  survey/overlap.cpp
+  survey/sample.cpp
+  survey/scale.cpp
+  survey/solid.cpp
+  survey/verdict.cpp
   write/dds_encoder.cpp
   write/deflater.cpp
   write/exr_encoder.cpp

@@ -32,6 +32,7 @@ endif()
 normbake_tests(pipeline_tests
   pipeline/block_cache_test.cpp
   pipeline/digest_test.cpp
+  pipeline/false_alarm_test.cpp
   pipeline/fault_test.cpp
   pipeline/gpu_texture_test.cpp
   pipeline/inspect_test.cpp
@@ -39,6 +40,7 @@ normbake_tests(pipeline_tests
   pipeline/library_test.cpp
   pipeline/nightly_test.cpp
   pipeline/read_test.cpp
+  pipeline/survey_test.cpp
   pipeline/terrain_test.cpp
   pipeline/tile_set_test.cpp
   pipeline/write_test.cpp

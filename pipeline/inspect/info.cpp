@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "pipeline/read/raster.h"
-#include "pipeline/run/kernel_setup.h"
+#include "pipeline/run/memory_plan.h"
+#include "pipeline/run/scene.h"
 
 namespace normbake {
 namespace {
@@ -29,9 +29,16 @@ void describe_place(const Raster& raster, Facts& facts) {
                                             place.y_at(raster.size.width, raster.size.height)));
 }
 
+void describe_meaning(const Interpretation& meaning, Facts& facts) {
+  facts.insert(facts.end(), {{"height", meaning.channel_text},
+                             {"values", meaning.values_text},
+                             {"nodata", meaning.nodata_text},
+                             {"kind", meaning.elevation ? "elevation" : "texture"}});
+}
+
 }  // namespace
 
-Facts describe_input(const Path& path, const Settings& settings) {
+Facts describe_input(const Path& path, const Settings& settings, uint64_t memory, Cancel cancel) {
   constexpr std::array kTypeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "half", "float32", "float64"};
   const Raster raster = Raster::open(path, settings.read);
   const ImageFile& file = *raster.file;
@@ -43,17 +50,17 @@ Facts describe_input(const Path& path, const Settings& settings) {
               {"channels", fmt::format("{}", fmt::join(file.metadata.channel_names, ", "))}};
   if (!file.metadata.description.empty()) facts.emplace_back("description", file.metadata.description);
   describe_place(raster, facts);
+  const Job job{.kernel = settings.planet_radius ? KernelKind::spherical : KernelKind::planar, .settings = settings};
+  const SurfaceFiles files{&job, {{path}}};
+  const SurveyOptions survey{memory > 0 ? memory : default_memory_budget(), cancel, Look::whole};
   try {
-    const Interpretation meaning = interpret_heights(file, settings.read, settings.gives_ground_size());
-    facts.insert(facts.end(), {{"height", meaning.channel_text},
-                               {"values", meaning.values_text},
-                               {"nodata", meaning.nodata_text},
-                               {"kind", meaning.elevation ? "elevation" : "texture"}});
-    const KernelSetup setup = set_up_kernel(settings.planet_radius ? KernelKind::spherical : KernelKind::planar,
-                                            settings, {raster.size, raster.size.width, meaning, raster.georeference});
+    const Scene scene(files, survey);
+    const KernelSetup& setup = scene.north_up().setup;
+    describe_meaning(scene.surface().meaning(), facts);
     facts.emplace_back("scale", setup.scale + (setup.value_limit ? ", unless a value is beyond +-16" : ""));
     if (!setup.warning.empty()) facts.emplace_back("warning", setup.warning);
   } catch (const Error& error) {
+    cancel.check();
     facts.emplace_back("needs", error.what());
   }
   return facts;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/base/cancel.h"
 #include "pipeline/base/file.h"
 #include "pipeline/job/settings.h"
 
@@ -11,7 +12,7 @@ namespace normbake {
 /// Lines of a label and its text.
 using Facts = std::vector<std::pair<std::string, std::string>>;
 
-/// How a planar bake with these settings will read the file. Reads only its header.
-[[nodiscard]] Facts describe_input(const Path& path, const Settings& settings);
+/// How a planar bake with these settings will read the file. `memory` is as in `RunOptions`.
+[[nodiscard]] Facts describe_input(const Path& path, const Settings& settings, uint64_t memory, Cancel cancel);
 
 }  // namespace normbake

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/base/too_little_memory.h"
 #include "pipeline/run/memory_plan.h"
 #include "pipeline/write/formats.h"
 
@@ -35,11 +36,7 @@ NormalMap::NormalMap(const Path& path, Cancel cancel) : raster_(Raster::open(pat
     format_.vectors.range = Range::signed_unit;
 }
 
-SourcePtr NormalMap::channel(int index) const {
-  Interpretation unit = interpret_channel(*raster_.file, index);
-  unit.recipe.map = unit.values;
-  return raster_.source(unit.recipe);
-}
+SourcePtr NormalMap::channel(int index) const { return raster_.source(unit_recipe(*raster_.file, index)); }
 
 bool NormalMap::holds_negative_values() const {
   constexpr double kRinging = -0.05;  // what a resampling filter may leave in an unsigned map
@@ -87,7 +84,7 @@ BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_row
   for (const int slots : {1, slots_for(size.height, band_rows)}) {
     uint64_t bytes = slots * kBytesPerColumn * size.width;
     for (const NormalMap* map : maps) bytes += map->bytes_for(slots, band_rows);
-    if (bytes > budget && slots == 1) throw Error(maps[0]->path(), too_little_memory(bytes, budget).what());
+    if (bytes > budget && slots == 1) throw Error(maps[0]->path(), TooLittleMemory(bytes, budget).what());
     if (bytes <= budget) pass.slots = slots;
   }
   for (const NormalMap* map : maps) map->reserve(pass.slots, band_rows);

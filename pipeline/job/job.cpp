@@ -218,7 +218,7 @@ class JobReader {
     refuse("tile_size", !cut, "'tile_size' needs an output with {x} and {y} in its path");
     refuse("mips", settings.output.mips.value_or(false) && !any_takes_mips_,
            "no output of this job has mip levels; write DDS, KTX2, EXR or TIFF");
-    refuse("overlap", settings.overlap > 0 && !patterned && !settings.mosaic,
+    refuse("overlap", settings.overlap.value_or(0) > 0 && !patterned && !settings.mosaic,
            "'overlap' needs an input with {x} and {y}");
     refuse("flip_tile_y", settings.flip_tile_y && !patterned,
            "'flip_tile_y' needs an input with {x} and {y}; for an image's rows use 'flip_y'");

@@ -9,6 +9,7 @@
 #include "normbake/spherical.h"
 #include "pipeline/base/names.h"
 #include "pipeline/read/read_settings.h"
+#include "pipeline/survey/verdict.h"
 #include "pipeline/write/output_settings.h"
 
 namespace normbake {
@@ -21,7 +22,6 @@ struct Amplitude {
   bool percent = false;
 };
 
-enum class Solid { dark, light, opaque };
 enum class MaskEdge { clamp, wrap, mirror, empty, solid };
 
 /// The value of every option, for one output of one job. The option table fills it.
@@ -29,14 +29,14 @@ struct Settings {
   ReadSettings read;
 
   bool mosaic = false;
-  int overlap = 0;
+  std::optional<int> overlap;
   bool flip_tile_y = false;
   std::optional<int> tile_size;
 
   std::optional<Amplitude> amplitude;
   std::optional<std::array<double, 2>> pixel_size;
   Stencil stencil;
-  std::array<Edge, 2> edge{};
+  std::optional<std::array<Edge, 2>> edge;
 
   std::optional<double> planet_radius;
   Space space = Space::object;

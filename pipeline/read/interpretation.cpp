@@ -5,7 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "pipeline/base/recorded_format.h"
+#include "pipeline/base/names.h"
+#include "pipeline/survey/fills.h"
 
 namespace normbake {
 namespace {
@@ -114,6 +115,36 @@ std::optional<double> unit_in_metres(const Metadata& metadata) {
   return std::copysign(declared.value_or(implied), implied);
 }
 
+/// Some programs write these where they know of no unit.
+bool names_a_unit(const std::string& text) {
+  constexpr std::array kNoUnit{"", "none", "unknown", "unspecified", "undefined", "n/a", "null", "-", "1", "elevation"};
+  return std::ranges::count(kNoUnit, lower_case(trimmed(text))) == 0;
+}
+
+/// `high` is the survey's or the user's channel. Unless the survey has found the low byte, it is the next channel.
+void choose_two_bytes(const ImageFile& file, const std::optional<std::string>& high, const std::string& low,
+                      Interpretation& result) {
+  choose_channels(file, high.value_or("0"), ChannelMix::luma, result);
+  const int first = result.recipe.picks[0];
+  const int second = low.empty() ? first + 1 : find_channel(file.metadata, low);
+  if (file.layout.type != SampleType::u8 || result.recipe.mix != ChannelMix::single || second < 0 ||
+      second >= file.layout.channels) {
+    throw Error(file.path, "two-byte heights need two 8-bit channels; check 'values' and 'channel'");
+  }
+  result.recipe.mix = ChannelMix::two_bytes;
+  result.recipe.picks[1] = second;
+  result.channel_text = fmt::format("256 {} + {}", result.channel_text, file.metadata.channel_names[second]);
+}
+
+/// Black or white under alpha 0 is what an editor leaves around a sprite.
+void void_backdrop(const ImageFile& file, Interpretation& result) {
+  SampleRecipe& recipe = result.recipe;
+  const int alpha = find_channel(file.metadata, "a");
+  if (alpha < 0 || recipe.nodata_channel >= 0 || std::ranges::count(recipe.picks, alpha) > 0) return;
+  recipe.nodata_channel = alpha;
+  recipe.backdrop = {0, recipe.mix == ChannelMix::two_bytes ? 65535 : max_value(file)};
+}
+
 void choose_values(const ImageFile& file, Values values, Interpretation& result) {
   const SampleType type = file.layout.type;
   if (values == Values::stored) {
@@ -124,8 +155,11 @@ void choose_values(const ImageFile& file, Values values, Interpretation& result)
       result.values_text += fmt::format(", times {:g} plus {:g}", result.values.scale, result.values.offset);
     if (result.metres)
       result.values_text += *result.metres == 1 ? ", in metres" : fmt::format(", in units of {:g} m", *result.metres);
-    if (!file.metadata.unit.empty() && !parse_length_unit(file.metadata.unit))
-      result.values_text += "; its unit '" + file.metadata.unit + "' is no known length";
+    if (names_a_unit(file.metadata.unit) && !parse_length_unit(file.metadata.unit))
+      result.unknown_unit = file.metadata.unit;
+  } else if (result.recipe.mix == ChannelMix::two_bytes) {
+    result.values.scale = 1.0 / 65535;
+    result.values_text = "two-byte (0..65535 as 0..1)";
   } else if (values == Values::unit) {
     if (!is_float(type) && !is_unsigned(type)) {
       throw Error(file.path,
@@ -150,7 +184,20 @@ double as_sample(double number, SampleType type) {
   return std::abs(number) > kLargest * (1 - 1e-5) ? std::copysign(kLargest, number) : static_cast<float>(number);
 }
 
-void choose_nodata(const ImageFile& file, const Nodata& wanted, Interpretation& result) {
+std::string describe_nodata(const ImageFile& file, std::optional<double> number, const Interpretation& result) {
+  const SampleRecipe& recipe = result.recipe;
+  std::vector<std::string> marks;
+  if (number && !std::isnan(*number)) marks.push_back(fmt::format("{:.8g}", *number));
+  if (recipe.nodata_channel >= 0) {
+    marks.push_back(fmt::format("{}{} = 0", recipe.backdrop ? "black or white where " : "",
+                                file.metadata.channel_names[recipe.nodata_channel]));
+  }
+  if (result.may_have_fills) marks.emplace_back("fill values such as -9999");
+  if (is_float(recipe.type)) marks.insert(marks.end(), {"NaN", "infinity"});
+  return marks.empty() ? "none" : list_choices(marks);
+}
+
+void choose_nodata(const ImageFile& file, const Nodata& wanted, bool has_backdrop, Interpretation& result) {
   SampleRecipe& recipe = result.recipe;
   const Metadata& metadata = file.metadata;
   const int alpha = find_channel(metadata, "a");
@@ -166,7 +213,12 @@ void choose_nodata(const ImageFile& file, const Nodata& wanted, Interpretation& 
   }
   result.declares_nodata = number || recipe.nodata_channel >= 0 || wanted.kind == Nodata::Kind::alpha;
 
-  std::vector<std::string> marks;
+  if (wanted.kind == Nodata::Kind::from_file) {
+    if (has_backdrop) void_backdrop(file, result);
+    const bool has_room = sample_bytes(recipe.type) > 1 && recipe.map == ValueMap{};
+    result.may_have_fills = has_room && (result.elevation || is_float(recipe.type));
+    if (result.may_have_fills && is_float(recipe.type)) recipe.largest = kLargestHeight;
+  }
   if (number) {
     recipe.nodata = {as_sample(*number, recipe.type),
                      recipe.type == SampleType::f32 ? static_cast<float>(*number) : kNodata};
@@ -176,15 +228,10 @@ void choose_nodata(const ImageFile& file, const Nodata& wanted, Interpretation& 
                              ? std::round((*number - result.values.offset) / result.values.scale)
                              : *number * 0x010101;
     }
-    if (!std::isnan(*number)) marks.push_back(fmt::format("{:.8g}", *number));
   } else if (wanted.kind == Nodata::Kind::from_file && result.elevation && !is_unsigned(recipe.type)) {
-    recipe.nodata = {-32768, is_float(recipe.type) ? std::numeric_limits<float>::lowest() : kNodata};
-    marks.emplace_back("-32768");
-    if (is_float(recipe.type)) marks.emplace_back("the lowest float");
+    recipe.nodata[0] = -32768;
   }
-  if (recipe.nodata_channel >= 0) marks.push_back(metadata.channel_names[recipe.nodata_channel] + " = 0");
-  if (is_float(recipe.type)) marks.insert(marks.end(), {"NaN", "infinity"});
-  result.nodata_text = marks.empty() ? "none" : list_choices(marks);
+  result.nodata_text = describe_nodata(file, number, result);
 }
 
 }  // namespace
@@ -202,19 +249,34 @@ Interpretation interpret_channel(const ImageFile& file, int channel) {
   return result;
 }
 
-Interpretation interpret_heights(const ImageFile& file, const ReadSettings& settings, bool has_ground_size) {
+SampleRecipe in_own_values(const Interpretation& meaning) {
+  SampleRecipe recipe = meaning.recipe;
+  recipe.map = recipe.map.then(meaning.values);
+  return recipe;
+}
+
+Interpretation interpret_heights(const ImageFile& file, const ReadSettings& settings, const ChannelVerdict& verdict,
+                                 bool has_ground_size) {
   const SampleType type = file.layout.type;
   const bool georeferenced = file.metadata.georeference.has_value();
-  const Values values = settings.values.value_or(is_unsigned(type) && !georeferenced ? Values::unit : Values::stored);
+  // In a set of mixed tiles, a grey one has no such channel.
+  const bool is_surveyed = !verdict.height.empty() && find_channel(file.metadata, verdict.height) >= 0;
+  const std::optional<std::string> channel = is_surveyed ? verdict.height : settings.channel;
+  const bool two_bytes = settings.values == Values::two_byte || (is_surveyed && !verdict.low_byte.empty());
+  const Values usual = is_unsigned(type) && !georeferenced ? Values::unit : Values::stored;
+  const Values values = two_bytes ? usual : settings.values.value_or(usual);
   const bool packed = values == Values::terrain_rgb || values == Values::terrarium;
 
   Interpretation result = start(file);
   result.elevation = georeferenced || packed || (is_float(type) ? has_ground_size : values == Values::stored);
-  choose_channels(file, settings.channel, packed ? ChannelMix::base256 : ChannelMix::luma, result);
-  apply_min_is_white(file, result);
+  if (two_bytes) {
+    choose_two_bytes(file, channel, verdict.low_byte, result);
+  } else {
+    choose_channels(file, channel, packed ? ChannelMix::base256 : ChannelMix::luma, result);
+    apply_min_is_white(file, result);
+  }
   choose_values(file, values, result);
-  choose_nodata(file, settings.nodata, result);
-  result.is_baked = !settings.channel && RecordedFormat::parse(file.metadata.description);
+  choose_nodata(file, settings.nodata, verdict.has_backdrop, result);
   return result;
 }
 

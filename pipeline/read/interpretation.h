@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/read/image_file.h"
+#include "pipeline/survey/verdict.h"
 
 namespace normbake {
 
@@ -11,8 +12,9 @@ struct Interpretation {
   std::optional<double> metres;  ///< in one unit of value, if the file says; negative for depths
   bool elevation = false;        ///< rather than a texture
   bool declares_nodata = false;
-  bool is_baked = false;     ///< the colours of one of normbake's outputs, which are no heights
-  std::string channel_text;  ///< these three are for people
+  bool may_have_fills = false;  ///< values that mark voids, though nobody has said so
+  std::string unknown_unit;     ///< what the file calls its unit, if that is no known length
+  std::string channel_text;     ///< these three are for people
   std::string values_text;
   std::string nodata_text;
 };
@@ -23,9 +25,18 @@ struct Interpretation {
 /// One channel with unsigned integers scaled to 0..1, and nothing taken for nodata.
 [[nodiscard]] Interpretation interpret_channel(const ImageFile& file, int channel);
 
+/// The recipe that yields the values as the user knows them.
+[[nodiscard]] SampleRecipe in_own_values(const Interpretation& meaning);
+[[nodiscard]] inline SampleRecipe unit_recipe(const ImageFile& file, int channel) {
+  return in_own_values(interpret_channel(file, channel));
+}
+
+/// A sample equal to a threshold must count as such, though neither is exact in binary.
+[[nodiscard]] constexpr double lowered_for_rounding(double threshold) { return threshold * (1 - 1e-7); }
+
 /// `has_ground_size`: the user or a tile address gives one, which makes floats elevation.
 [[nodiscard]] Interpretation interpret_heights(const ImageFile& file, const ReadSettings& settings,
-                                               bool has_ground_size);
+                                               const ChannelVerdict& verdict, bool has_ground_size);
 
 /// A 2D terrain's alpha (1 if there is none) or its brightest colour, in 0..1.
 [[nodiscard]] Interpretation interpret_mask(const ImageFile& file, bool alpha);

@@ -38,6 +38,16 @@ class RawDecoder final : public Decoder {
   Metadata metadata_;
 };
 
+/// Some programs write 8-bit samples into a file that is long enough for 16-bit ones.
+bool is_zero_from(const File& file, uint64_t offset) {
+  std::vector<std::byte> piece(1 << 16);
+  while (const size_t count = file.read_some(offset, piece)) {
+    if (std::count(piece.data(), piece.data() + count, std::byte{}) != static_cast<int64_t>(count)) return false;
+    offset += count;
+  }
+  return true;
+}
+
 /// The sizes of `samples` pixels, squarest first, and the squares that other sample sizes would give.
 std::string suggest_sizes(uint64_t bytes, int sample_size) {
   std::vector<std::string> sizes;
@@ -74,15 +84,18 @@ std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings
   if (!type) throw Error(path, "its extension does not say what the samples are; give 'raw_type'");
   File file = File::for_reading(path);
   const uint64_t bytes = file.size();
-  const int sample_size = sample_bytes(type->type);
+  const int channels = settings.raw_channels.value_or(1);
+  const int sample_size = sample_bytes(type->type) * channels;
   const auto side = std::llround(std::sqrt(static_cast<double>(bytes) / sample_size));
   const Size size = settings.raw_size ? *settings.raw_size : checked_size(path, side, side);
-  if (static_cast<uint64_t>(size.pixels()) * sample_size != bytes) {
+  const uint64_t needed = static_cast<uint64_t>(size.pixels()) * sample_size;
+  const bool is_padded = settings.raw_size && needed < bytes && is_zero_from(file, needed);
+  if (needed != bytes && !is_padded) {
     const std::string shape = settings.raw_size ? fmt::format("not {}x{}", size.width, size.height) : "no square of";
     throw Error(path, fmt::format("its {} bytes are {} {}-byte samples; {}", bytes, shape, sample_size,
                                   suggest_sizes(bytes, sample_size)));
   }
-  return open_samples(std::move(file), 0, size, 1, *type, {.format = "raw"});
+  return open_samples(std::move(file), 0, size, channels, *type, {.format = kRawFormat});
 }
 
 std::unique_ptr<Decoder> open_samples(File file, uint64_t offset, Size size, int channels, RawType type,

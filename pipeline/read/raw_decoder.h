@@ -5,6 +5,9 @@
 
 namespace normbake {
 
+/// `Metadata::format` of a file without a header.
+inline constexpr const char* kRawFormat = "raw";
+
 /// The sample type that a raw file's extension stands for.
 [[nodiscard]] std::optional<RawType> raw_type_of(const Path& path);
 

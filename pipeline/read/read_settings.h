@@ -8,7 +8,7 @@
 
 namespace normbake {
 
-enum class Values { unit, stored, terrain_rgb, terrarium };
+enum class Values { unit, stored, two_byte, terrain_rgb, terrarium };
 
 struct Nodata {
   enum class Kind { from_file, none, alpha, number };
@@ -31,6 +31,7 @@ struct ReadSettings {
   Nodata nodata;
   std::optional<Size> raw_size;
   std::optional<RawType> raw_type;
+  std::optional<int> raw_channels;
   bool flip_y = false;
 };
 

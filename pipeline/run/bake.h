@@ -10,7 +10,7 @@ namespace normbake {
 class Bake {
  public:
   /// `area` is north up. Throws if an output cannot hold the image.
-  Bake(const Surface& surface, KernelKind kernel, const Rect& area, std::span<const Target> targets, uint64_t budget);
+  Bake(const Scene& scene, const Rect& area, std::span<const Target> targets, uint64_t budget);
 
   /// The largest of its passes.
   [[nodiscard]] const MemoryPlan& memory() const { return memory_; }
@@ -23,7 +23,7 @@ class Bake {
  private:
   /// A GeoTIFF keeps a south-up input's grid while other formats turn north up, which takes a second pass.
   struct Pass {
-    const SurfaceView* view;
+    const SceneView* view;
     Rect area;
     int band_rows;
     std::vector<PlannedOutput> outputs;
@@ -31,11 +31,11 @@ class Bake {
     int slots = 1;
   };
 
-  void plan_pass(const SurfaceView& view, const Rect& area, std::span<const Target> targets, uint64_t budget);
+  void plan_pass(const SceneView& view, const Rect& area, std::span<const Target> targets, uint64_t budget);
   void produce(const Pass& pass, int y, int rows, const RowSink& sink) const;
 
+  const Scene& scene_;
   const Surface& surface_;
-  KernelKind kernel_;
   size_t target_count_;
   std::vector<Pass> passes_;
   MemoryPlan memory_;

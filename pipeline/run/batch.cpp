@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "core/padded_rows.h"
+#include "pipeline/base/too_little_memory.h"
 #include "pipeline/run/bake.h"
 #include "pipeline/run/build_state.h"
 #include "pipeline/run/progress_meter.h"
@@ -26,11 +27,11 @@ double seconds_since(Clock::time_point start) { return std::chrono::duration<dou
 std::vector<Path> inputs_of(const Task& task) {
   std::vector<Path> inputs;
   if (task.tile != nullptr) inputs.push_back(task.tile->path);
-  if (!task.surface) {
+  if (!task.scene) {
     for (const InputMatch& file : task.files->files) inputs.push_back(file.path);
     return inputs;
   }
-  const SurfaceView& view = task.surface->north_up();
+  const SceneView& view = task.scene->north_up();
   for (const Rect& area : areas_read(*view.setup.kernel, task.area)) {
     view.source->visit_files(area, [&](const ImageFile& file, const Rect&) {
       if (std::ranges::find(inputs, file.path) == inputs.end()) inputs.push_back(file.path);
@@ -77,7 +78,7 @@ class Batch {
     for (size_t i = 0; i < phase.tasks.size(); ++i) {
       if (put_off[i]) run_task(phase.tasks[i], {budget, 1, phase.shared_cache_bytes});
     }
-    if (const auto& shared = tasks_[phase.tasks[0]].surface) shared->cache().clear();
+    if (const auto& shared = tasks_[phase.tasks[0]].scene) shared->surface().cache().clear();
   }
 
  private:
@@ -91,7 +92,10 @@ class Batch {
     result.error = task.error;
     try {
       cancel_.check();
-      if (task.error.empty() && !build(task, allowance, result)) return false;
+      if (task.error.empty()) build(task, allowance, result);
+    } catch (const TooLittleMemory&) {
+      if (allowance.lanes > 1) return false;
+      result.error = describe_failure(subject_of(task)) + kept_outputs(task);
     } catch (...) {
       if (cancel_.requested() && result.status != Status::built) result.status = Status::cancelled;
       if (result.status == Status::failed) result.error = describe_failure(subject_of(task)) + kept_outputs(task);
@@ -130,29 +134,42 @@ class Batch {
     return stale;
   }
 
-  bool build(const Task& task, const Allowance& allowance, BakeResult& result) {
+  void build(const Task& task, const Allowance& allowance, BakeResult& result) {
     const InputSummary inputs = state_ != nullptr ? state_->summarise_inputs(task) : InputSummary();
     const std::vector<Target> stale = stale_targets(task, inputs, result);
     if (stale.empty()) {
       result.status = Status::up_to_date;
-      return true;
+      return;
     }
-    const std::shared_ptr<Surface> surface =
-        task.surface ? task.surface : std::make_shared<Surface>(*task.files, cancel_);
-    const Rect area = task.surface ? task.area : Rect::of(surface->size());
-    const KernelSetup& setup = surface->north_up().setup;
+    if (task.scene) return bake_scene(task, *task.scene, stale, inputs, allowance, result);
+    const auto bake_after = [&](Look look) {
+      bake_scene(task, Scene(*task.files, {allowance.bytes, cancel_, look}), stale, inputs, allowance, result);
+    };
+    try {
+      bake_after(Look::glance);
+    } catch (const Contradiction&) {
+      meter_.start_again(result.index);
+      bake_after(Look::whole);
+    }
+  }
+
+  void bake_scene(const Task& task, const Scene& scene, std::span<const Target> stale, const InputSummary& inputs,
+                  const Allowance& allowance, BakeResult& result) {
+    const Rect area = task.scene ? task.area : Rect::of(scene.surface().size());
+    const KernelSetup& setup = scene.north_up().setup;
     result.scale = setup.scale;
     result.pixels = area.size().pixels();
 
-    const Bake bake(*surface, task.files->job->kernel, area, stale, allowance.bytes);
+    const Bake bake(scene, area, stale, allowance.bytes);
     const MemoryPlan& memory = bake.memory();
-    if (allowance.lanes > 1 && (!memory.at_full_speed || memory.total_bytes > allowance.bytes)) return false;
-    if (memory.total_bytes > allowance.bytes) throw too_little_memory(memory.total_bytes, allowance.bytes);
+    if (memory.total_bytes > allowance.bytes || (allowance.lanes > 1 && !memory.at_full_speed))
+      throw TooLittleMemory(memory.total_bytes, allowance.bytes);
     if (options_.dry_run) {
       result.status = Status::would_build;
-      return true;
+      return;
     }
-    surface->cache().reserve(allowance.shared_cache_bytes + memory.cache_bytes * (task.surface ? allowance.lanes : 1));
+    scene.surface().cache().reserve(allowance.shared_cache_bytes +
+                                    memory.cache_bytes * (task.scene ? allowance.lanes : 1));
     const auto outputs = bake.run(
         [&](double share) {
           meter_.advance(result.index, share, std::llround(share * static_cast<double>(result.pixels)));
@@ -162,11 +179,10 @@ class Batch {
     for (const auto& output : outputs) result.bytes += output->file.file().size();
     result.warning = setup.warning;
     // The kernel's warning is about a whole surface: one tile may well be all sky.
-    if (result.warning.empty() && !task.surface) result.warning = setup.kernel->warning();
+    if (result.warning.empty() && !task.scene) result.warning = setup.kernel->warning();
     for (size_t i = 0; state_ != nullptr && i < stale.size(); ++i) {
       state_->record(stale[i], inputs, outputs[i]->file.file(), {result.scale, result.pixels});
     }
-    return true;
   }
 
   std::span<const Task> tasks_;
@@ -181,7 +197,8 @@ RunResult run_in_arena(std::span<const Job> jobs, BuildState* state, const RunOp
   const Cancel cancel(options.cancel);
   const uint64_t budget = options.memory > 0 ? options.memory : default_memory_budget();
   const std::vector<Task> tasks = list_tasks(
-      jobs, [&](const Path& path) { return state != nullptr ? state->provenance(path) : Provenance::unknown; }, cancel);
+      jobs, [&](const Path& path) { return state != nullptr ? state->provenance(path) : Provenance::unknown; },
+      {.memory = budget, .cancel = cancel, .look = Look::close, .store = state});
   const std::vector<size_t> chosen = tasks_of_shard(tasks, options.shard, cancel);
 
   Batch batch(tasks, chosen, state, options);

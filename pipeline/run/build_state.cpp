@@ -1,6 +1,6 @@
 #include "pipeline/run/build_state.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -13,7 +13,8 @@
 namespace normbake {
 namespace {
 
-// The fields of the two kinds of record.
+// The fields of each kind of record.
+enum VerdictField : uint8_t { kVerdict, kConsulted, kConsultedHash, kVerdictFields };
 enum FileField : uint8_t { kStamp, kFileHash, kFileFields };
 enum OutputField : uint8_t { kVersion, kSettings, kInputs, kOutputHash, kScale, kPixels, kOutputFields };
 
@@ -30,15 +31,16 @@ bool is_settled(const struct stat& status) {
   return std::chrono::system_clock::now().time_since_epoch() - changed > (whole_seconds ? 2000ms : 20ms);
 }
 
-std::string hash_settings(const Target& target) {
+std::string hash_settings(const Settings& settings) {
   std::string text;
-  for (const auto& [name, value] : target.output->settings.canonical) text += fmt::format("\n{}={}", name, value);
+  for (const auto& [name, value] : settings.canonical) text += fmt::format("\n{}={}", name, value);
   return hash_text(text);
 }
 
 /// What shapes a tile besides its files: the kernel's set-up, the surface's border if near, its place on the map.
-std::string describe_tile(const Surface& surface, const Rect& area) {
-  const SurfaceView& view = surface.north_up();
+std::string describe_tile(const Scene& scene, const Rect& area) {
+  const Surface& surface = scene.surface();
+  const SceneView& view = scene.north_up();
   const Footprint footprint = view.setup.kernel->footprint(area);
   const Rect inside =
       area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface.size())).moved(-area.x, -area.y);
@@ -69,6 +71,41 @@ Provenance BuildState::provenance(const Path& path) {
   const bool untouched =
       file && file->size() == kFileFields && ::stat(path.c_str(), &status) == 0 && (*file)[kStamp] == stamp_of(status);
   return untouched ? Provenance::built : Provenance::built_and_touched;
+}
+
+std::string BuildState::key_of_verdict(const SurfaceFiles& files) const {
+  std::string text = version() + hash_settings(files.job->settings);
+  for (const InputMatch& file : files.files) {
+    text += key_of('f', file.path);
+    for (const char* index : {"x", "y", "z"}) text += file.fields.contains(index) ? file.fields.at(index) + "/" : "/";
+  }
+  return 'v' + hash_text(text);
+}
+
+std::string BuildState::hash_consulted(const SurfaceFiles& files, const std::string& indices) try {
+  std::string hashes;
+  for (const std::string& word : split(indices, ' ')) {
+    const double index = to_number(word).value_or(-1);
+    if (index < 0 || index >= static_cast<double>(files.files.size())) return {};
+    hashes += summarise_image(files.files[static_cast<size_t>(index)].path).hash;
+  }
+  return hash_text(hashes);
+} catch (const Error&) {
+  cancel_.check();
+  return {};
+}
+
+std::optional<Verdict> BuildState::recall(const SurfaceFiles& files) {
+  const auto record = journal_.find(key_of_verdict(files));
+  if (!record || record->size() != kVerdictFields) return std::nullopt;
+  if ((*record)[kConsultedHash] != hash_consulted(files, (*record)[kConsulted])) return std::nullopt;
+  return Verdict::parse((*record)[kVerdict]);
+}
+
+void BuildState::keep(const SurfaceFiles& files, const Verdict& verdict, const std::set<size_t>& consulted) {
+  const std::string indices = fmt::format("{}", fmt::join(consulted, " "));
+  const std::string hash = hash_consulted(files, indices);
+  if (!hash.empty()) journal_.put(key_of_verdict(files), {verdict.to_text(), indices, hash});
 }
 
 BuildState::Content BuildState::read_content(const Path& path, bool is_input) {
@@ -117,9 +154,9 @@ InputSummary BuildState::summarise_inputs(const Task& task) {
     summary.hash += image.hash;
     if (image.changed) summary.changed = image.changed;
   };
-  if (task.surface) {
-    summary.hash = describe_tile(*task.surface, task.area);
-    const SurfaceView& view = task.surface->north_up();
+  if (task.scene) {
+    summary.hash = describe_tile(*task.scene, task.area);
+    const SceneView& view = task.scene->north_up();
     for (const Rect& area : areas_read(*view.setup.kernel, task.area)) {
       view.source->visit_files(area, [&](const ImageFile& file, const Rect& part) {
         add(file.path);
@@ -144,7 +181,7 @@ std::string BuildState::reason_to_build(const Target& target, const InputSummary
   if (error) return target.path.string() + " is missing";
   if (!record || record->size() != kOutputFields) return "there is no record of " + target.path.string();
   if ((*record)[kVersion] != version()) return "normbake's version changed";
-  if ((*record)[kSettings] != hash_settings(target)) return "the settings changed";
+  if ((*record)[kSettings] != hash_settings(target.output->settings)) return "the settings changed";
   if ((*record)[kInputs] != inputs.hash)
     return inputs.changed ? inputs.changed->string() + " changed" : "the inputs changed";
   if (::access(target.path.c_str(), R_OK) != 0 || (*record)[kOutputHash] != read_content(target.path, false).hash)
@@ -158,8 +195,8 @@ void BuildState::record(const Target& target, const InputSummary& inputs, const 
   const std::string stamp = stamp_of(file.status());
   const std::string hash = hash_content(file, cancel_);
   journal_.put(key_of('f', target.path), {stamp, hash});
-  journal_.put(key_of('o', target.path),
-               {version(), hash_settings(target), inputs.hash, hash, built.scale, std::to_string(built.pixels)});
+  journal_.put(key_of('o', target.path), {version(), hash_settings(target.output->settings), inputs.hash, hash,
+                                          built.scale, std::to_string(built.pixels)});
 }
 
 std::string BuildState::close(bool complete) {

@@ -17,7 +17,7 @@ struct InputSummary {
 ///
 /// Content decides. A file's size, inode and times, the change time among them, only say when its content
 /// need not be read again. Paths are kept relative to the job file, so the whole tree can move.
-class BuildState {
+class BuildState final : public VerdictStore {
  public:
   struct Built {
     std::string scale;
@@ -28,6 +28,9 @@ class BuildState {
   BuildState(const Path& job_file, bool writable, Cancel cancel);
 
   [[nodiscard]] Provenance provenance(const Path& path);
+
+  [[nodiscard]] std::optional<Verdict> recall(const SurfaceFiles& files) override;
+  void keep(const SurfaceFiles& files, const Verdict& verdict, const std::set<size_t>& consulted) override;
 
   /// Hashes the files that the task reads. Call it before the bake, so that an edit during it is seen next time.
   [[nodiscard]] InputSummary summarise_inputs(const Task& task);
@@ -48,6 +51,9 @@ class BuildState {
   };
 
   [[nodiscard]] std::string key_of(char kind, const Path& path) const;
+  [[nodiscard]] std::string key_of_verdict(const SurfaceFiles& files) const;
+  /// Empty if one of them cannot be read.
+  [[nodiscard]] std::string hash_consulted(const SurfaceFiles& files, const std::string& indices);
   /// `is_input`: someone else writes the file, perhaps this very moment.
   [[nodiscard]] Content read_content(const Path& path, bool is_input);
   /// An image and the files behind it, looked at once in a run.

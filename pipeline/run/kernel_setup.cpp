@@ -17,18 +17,30 @@ constexpr double kMostExaggeration = 20;
 
 const char* ground_option(KernelKind kind) { return kind == KernelKind::planar ? "pixel_size" : "radius"; }
 
+/// The surface as one kernel sees it.
+struct SurfaceFacts {
+  Size size;
+  int tile_width = 0;  ///< the image's width, or one tile's
+  const Interpretation& meaning;
+  const std::optional<Georeference>& georeference;
+  bool has_tile_address = false;
+  Solid solid = Solid::dark;
+};
+
 /// What is known about the ground that the heights are measured against.
 struct GroundFacts {
   KernelKind kind;
-  bool given;     ///< by the user
-  bool known;     ///< by the user or the file
-  double whole;   ///< the length that is 100%
-  double metres;  ///< in its unit
+  bool given;                   ///< by the user
+  bool known;                   ///< by the user or the file
+  double whole;                 ///< the length that is 100%
+  double metres;                ///< in its unit
+  std::array<double, 2> pixel;  ///< its width and height in the middle of the surface
 };
 
 Amplitude default_amplitude(const Settings& settings, const SurfaceFacts& facts, const GroundFacts& ground) {
   const SampleRecipe& recipe = facts.meaning.recipe;
-  const bool unexplained = is_unsigned(recipe.type) && !settings.read.values;
+  const bool unexplained =
+      is_unsigned(recipe.type) && settings.read.values.value_or(Values::two_byte) == Values::two_byte;
   if (unexplained && facts.georeference && recipe.mix == ChannelMix::luma && recipe.type == SampleType::u8) {
     throw Error(
         "a map in 8-bit colour is rarely plain heights; give 'values: terrain-rgb' or 'values: terrarium', or "
@@ -36,11 +48,16 @@ Amplitude default_amplitude(const Settings& settings, const SurfaceFacts& facts,
   }
   if (unexplained && !facts.meaning.elevation && (ground.given || facts.has_tile_address)) {
     throw Error(
-        fmt::format("its unsigned samples may be heights or 0..1; give 'values: stored' if they are heights, "
-                    "or 'amplitude' as the height that the value {:.0f} stands for",
+        fmt::format("its unsigned samples may be heights or 0..1; give {}'amplitude' as the height that the value "
+                    "{:.0f} stands for",
+                    recipe.mix == ChannelMix::two_bytes ? "" : "'values: stored' if they are heights, or ",
                     1 / facts.meaning.values.scale));
   }
   if (!facts.meaning.elevation) return {1, true};
+  if (!facts.meaning.unknown_unit.empty()) {
+    throw Error(fmt::format("its unit of height, '{}', is no known length; give 'amplitude' as that unit in metres",
+                            facts.meaning.unknown_unit));
+  }
   if (!ground.known) {
     throw Error(fmt::format(
         "this is elevation data of unknown ground size{}; give '{}', in the heights' unit, for true slopes, or "
@@ -50,6 +67,65 @@ Amplitude default_amplitude(const Settings& settings, const SurfaceFacts& facts,
   return {1, false};
 }
 
+/// For the survey. `height` is that of value 1, in the ground's unit.
+void describe_relief(const Settings& settings, const SurfaceFacts& facts, const GroundFacts& ground, double height,
+                     KernelSetup& setup) {
+  const Interpretation& meaning = facts.meaning;
+  const bool is_land = meaning.elevation && settings.read.values != Values::unit;
+  const double pixel_width = ground.pixel[0] * ground.metres;
+  const double pixel_height = ground.pixel[1] * ground.metres;
+  setup.fills = FillScale{};
+  if (!is_land || height == 0) return;
+
+  // An amplitude below 1 converts the heights. One above it only exaggerates them.
+  const double metres = std::min(std::abs(height) * ground.metres, std::abs(meaning.metres.value_or(1)));
+  const double stored_per_metre = 1 / (metres * std::abs(meaning.values.scale));
+  constexpr double kSteepestCoast = 2.747;  // the tangent of 70 degrees
+  setup.fills = {.gap = FillScale().gap * stored_per_metre,
+                 .cliff = kSteepestCoast * std::max(pixel_width, pixel_height) * stored_per_metre,
+                 .has_sea = true};
+
+  const double semi_major = facts.georeference ? facts.georeference->crs.semi_major : 0;
+  setup.relief = {.pixel_width = pixel_width,
+                  .pixel_height = pixel_height,
+                  .planet_radius = ground.kind == KernelKind::spherical && ground.known ? ground.whole : 0,
+                  .is_on_earth = std::abs(semi_major - Crs::web_mercator().semi_major) < 30'000,
+                  .is_assumed = !settings.amplitude && !ground.given};
+}
+
+/// Coordinates in metres under a CRS in degrees would give pixels of a thousand kilometres.
+void check_latitudes(const Georeference& place, Size size, KernelKind kind) {
+  if (place.crs.kind != Crs::Kind::geographic) return;
+  // Grids are often a pixel or two larger than the globe.
+  const double margin = std::min(2 * std::abs(place.transform[5]) * place.crs.unit, std::numbers::pi / 8);
+  for (const double y : {place.y_at(0, 0), place.y_at(size.width, size.height)}) {
+    if (std::abs(y) * place.crs.unit <= std::numbers::pi / 2 + margin) continue;
+    throw Error(
+        fmt::format("it would reach latitude {:.10g}, so its CRS ({}) is wrong; assign the right one with "
+                    "gdal_edit.py{}",
+                    y, place.crs.name, kind == KernelKind::planar ? ", or give 'pixel_size'" : ""));
+  }
+}
+
+/// How many columns lead once round the world, if the grid's rows follow the equator.
+std::optional<double> columns_round_the_world(const Georeference& place) {
+  const Crs& crs = place.crs;
+  if (place.rotated() || crs.semi_major == 0) return std::nullopt;
+  const double circle = 2 * std::numbers::pi * (crs.kind == Crs::Kind::geographic ? 1 : crs.semi_major);
+  return circle / std::abs(place.transform[1] * crs.unit);
+}
+
+void choose_edges(const Settings& settings, const SurfaceFacts& facts, PlanarSettings& planar) {
+  const auto columns = facts.georeference ? columns_round_the_world(*facts.georeference) : std::nullopt;
+  const auto closes_after = [&](int count) { return columns && std::abs(*columns - count) < 0.1; };
+  planar.last_column_repeats_first = closes_after(facts.size.width - 1);
+  const bool is_world = planar.last_column_repeats_first || closes_after(facts.size.width);
+  const std::array edges =
+      settings.edge.value_or(std::array{is_world ? Edge::wrap : Edge::extrapolate, Edge::extrapolate});
+  planar.edge_x = edges[0];
+  planar.edge_y = edges[1];
+}
+
 /// Returns the height of value 1, in the ground's unit.
 double resolve_amplitude(const Settings& settings, const SurfaceFacts& facts, const GroundFacts& ground,
                          KernelSetup& setup) {
@@ -57,8 +133,6 @@ double resolve_amplitude(const Settings& settings, const SurfaceFacts& facts, co
   const Amplitude amplitude = settings.amplitude ? *settings.amplitude : default_amplitude(settings, facts, ground);
   if (!settings.amplitude && !meaning.elevation && is_float(meaning.recipe.type))
     setup.value_limit = kTextureLimit / std::abs(meaning.values.scale);
-
-  if (meaning.is_baked) setup.warning = "it is a normal map that normbake wrote, and was read as heights";
 
   double height = amplitude.percent ? amplitude.number / 100 * ground.whole : amplitude.number;
   setup.scale = amplitude.percent ? fmt::format("amplitude {:g}% = {:g}", amplitude.number, height)
@@ -76,15 +150,18 @@ double resolve_amplitude(const Settings& settings, const SurfaceFacts& facts, co
     if (own_unit != 1) setup.scale += fmt::format(", heights in units of {:g} m", own_unit);
   }
   setup.fingerprint = fmt::format("{} {} {}", height, meaning.values.scale, meaning.values.offset);
+  describe_relief(settings, facts, ground, height, setup);
   return height;
 }
 
 KernelSetup set_up_planar(const Settings& settings, const SurfaceFacts& facts) {
   const auto& place = facts.georeference;
-  PlanarSettings planar{.stencil = settings.stencil, .edge_x = settings.edge[0], .edge_y = settings.edge[1]};
+  PlanarSettings planar{.stencil = settings.stencil};
+  choose_edges(settings, facts, planar);
   const bool from_file = place && !settings.pixel_size && !looks_like_degrees(*place, facts.size);
   const auto [width, height] = settings.pixel_size.value_or(std::array{1.0, 1.0});
   if (from_file) {
+    check_latitudes(*place, facts.size, KernelKind::planar);
     planar.ground = true_ground(*place, facts.size);
   } else if (place) {
     // The size is the user's, but the directions are still the file's.
@@ -102,8 +179,12 @@ KernelSetup set_up_planar(const Settings& settings, const SurfaceFacts& facts) {
   const GroundScale middle = planar.ground.at(facts.size.width / 2 / step * step, facts.size.height / 2);
   const double pixel_width = 1 / std::hypot(middle.east_from_right, middle.north_from_right);
   const double pixel_height = 1 / std::hypot(middle.east_from_up, middle.north_from_up);
-  const GroundFacts ground{KernelKind::planar, settings.pixel_size.has_value(), settings.pixel_size || from_file,
-                           pixel_width * facts.tile_width, place ? place->crs.ground_unit() : 1};
+  const GroundFacts ground{KernelKind::planar,
+                           settings.pixel_size.has_value(),
+                           settings.pixel_size || from_file,
+                           pixel_width * facts.tile_width,
+                           place ? place->crs.ground_unit() : 1,
+                           {pixel_width, pixel_height}};
   KernelSetup setup;
   planar.amplitude = resolve_amplitude(settings, facts, ground, setup) * facts.meaning.values.scale;
   setup.scale += fmt::format(", pixel size {:.5g} x {:.5g}", pixel_width, pixel_height);
@@ -113,6 +194,7 @@ KernelSetup set_up_planar(const Settings& settings, const SurfaceFacts& facts) {
         planar.ground.column_step > 0)
       setup.scale += " in the middle";
   }
+  setup.fingerprint += fmt::format(" {} {}", planar.edge_x == Edge::wrap, planar.last_column_repeats_first);
   if (planar.ground.column_step > 0)
     setup.fingerprint += fmt::format(" {} {} {}", step, place->transform[0], place->transform[3]);
   setup.kernel = planar_kernel(facts.size, planar);
@@ -122,6 +204,7 @@ KernelSetup set_up_planar(const Settings& settings, const SurfaceFacts& facts) {
 Graticule choose_graticule(const Settings& settings, const SurfaceFacts& facts) {
   Graticule globe = Graticule::of_globe(facts.size, settings.registration.value_or(Registration::pixel));
   if (!facts.georeference) return globe;
+  check_latitudes(*facts.georeference, facts.size, KernelKind::spherical);
   const Graticule own = graticule_of(*facts.georeference, facts.size);
   constexpr double kPi = std::numbers::pi;
   const auto spans = [](double step, int count, double whole) {
@@ -143,8 +226,14 @@ KernelSetup set_up_spherical(const Settings& settings, const SurfaceFacts& facts
   const double semi_major = facts.georeference ? facts.georeference->crs.semi_major : 0;
   const double radius = settings.planet_radius.value_or(semi_major > 0 ? semi_major : 1);
   const Graticule grid = choose_graticule(settings, facts);
-  const GroundFacts ground{KernelKind::spherical, settings.planet_radius.has_value(),
-                           settings.planet_radius || semi_major > 0, radius, 1};
+  const double middle_latitude = grid.first_latitude + grid.latitude_step * (facts.size.height - 1) / 2;
+  const GroundFacts ground{.kind = KernelKind::spherical,
+                           .given = settings.planet_radius.has_value(),
+                           .known = settings.planet_radius || semi_major > 0,
+                           .whole = radius,
+                           .metres = 1,
+                           .pixel = {radius * std::abs(grid.longitude_step * std::cos(middle_latitude)),
+                                     radius * std::abs(grid.latitude_step)}};
   KernelSetup setup;
   const double amplitude = resolve_amplitude(settings, facts, ground, setup);
   const ValueMap& values = facts.meaning.values;
@@ -169,11 +258,9 @@ KernelSetup set_up_sphere(const Settings& settings, Size size) {
 KernelSetup set_up_centroid(const Settings& settings, const SurfaceFacts& facts) {
   constexpr std::array kEdges{Edge::clamp, Edge::wrap, Edge::mirror, Edge::constant, Edge::constant};
   constexpr std::array kSolidNames{"dark", "light", "opaque"};
-  // A sample equal to the threshold must count as such, though neither is exact in binary.
-  constexpr double kRounding = 1e-7;
   const auto [edge_x, edge_y] = settings.mask_edge;
   CentroidSettings centroid = settings.centroid;
-  centroid.threshold *= (1 - kRounding) / facts.meaning.values.scale;
+  centroid.threshold = lowered_for_rounding(centroid.threshold) / facts.meaning.values.scale;
   centroid.solid_below = facts.solid == Solid::dark;
   centroid.edge_x = kEdges[static_cast<size_t>(edge_x)];
   centroid.edge_y = kEdges[static_cast<size_t>(edge_y)];
@@ -185,7 +272,14 @@ KernelSetup set_up_centroid(const Settings& settings, const SurfaceFacts& facts)
 
 }  // namespace
 
-KernelSetup set_up_kernel(KernelKind kind, const Settings& settings, const SurfaceFacts& facts) {
+KernelSetup set_up_kernel(KernelKind kind, const Settings& settings, const Surface& surface,
+                          const std::optional<Georeference>& place) {
+  const SurfaceFacts facts{.size = surface.size(),
+                           .tile_width = surface.rasters().empty() ? 0 : surface.rasters()[0].size.width,
+                           .meaning = surface.meaning(),
+                           .georeference = place,
+                           .has_tile_address = surface.has_tile_address(),
+                           .solid = surface.verdict().solid};
   if (kind == KernelKind::planar) return set_up_planar(settings, facts);
   if (kind == KernelKind::spherical) return set_up_spherical(settings, facts);
   return kind == KernelKind::sphere ? set_up_sphere(settings, facts.size) : set_up_centroid(settings, facts);

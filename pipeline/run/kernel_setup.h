@@ -1,19 +1,8 @@
 #pragma once
 
-#include "pipeline/job/settings.h"
-#include "pipeline/read/interpretation.h"
+#include "pipeline/run/surface.h"
 
 namespace normbake {
-
-/// What the files' headers say about a surface.
-struct SurfaceFacts {
-  Size size;
-  int tile_width = 0;  ///< the image's width, or one tile's
-  Interpretation meaning;
-  std::optional<Georeference> georeference;
-  bool has_tile_address = false;
-  Solid solid = Solid::dark;
-};
 
 /// A kernel with the settings that the job and the input lead to.
 struct KernelSetup {
@@ -23,11 +12,14 @@ struct KernelSetup {
   bool masked = false;                ///< the mask says something even if the input has no nodata
   std::optional<double> value_limit;  ///< a larger stored value shows that the default amplitude is wrong
   std::optional<Graticule> globe;     ///< of object-space normals
+  std::optional<Relief> relief;       ///< of elevation data
+  std::optional<FillScale> fills;     ///< where there may be any
   std::string warning;                ///< of a likely mistake
 };
 
-/// Throws where the scale cannot be guessed.
-[[nodiscard]] KernelSetup set_up_kernel(KernelKind kind, const Settings& settings, const SurfaceFacts& facts);
+/// `place` is the surface's, as the kernel will see it. Throws where the scale cannot be guessed.
+[[nodiscard]] KernelSetup set_up_kernel(KernelKind kind, const Settings& settings, const Surface& surface,
+                                        const std::optional<Georeference>& place);
 
 /// The error for a value beyond `KernelSetup::value_limit`.
 [[nodiscard]] Error elevation_in_texture(KernelKind kind);

@@ -1,10 +1,8 @@
 #include "pipeline/run/memory_plan.h"
 
-#include <fmt/core.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "pipeline/base/text.h"
 #include "pipeline/run/band_pipeline.h"
 #include "pipeline/write/formats.h"
 #include "pipeline/write/strip_compressor.h"
@@ -83,11 +81,6 @@ MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& a
     }
   }
   return plan;
-}
-
-Error too_little_memory(uint64_t needed, uint64_t budget) {
-  return Error(fmt::format("it needs {} of memory and may use {}; give --memory {}M, or save it as a tiled TIFF",
-                           format_bytes(needed), format_bytes(budget), divide_up<uint64_t>(needed, 1 << 20)));
 }
 
 uint64_t default_memory_budget() {

@@ -24,9 +24,6 @@ struct MemoryPlan {
 [[nodiscard]] MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& area, int band_rows,
                                      std::span<const PlannedOutput> outputs, uint64_t budget);
 
-/// The error for a plan that does not fit.
-[[nodiscard]] Error too_little_memory(uint64_t needed, uint64_t budget);
-
 /// Half of the machine's memory, or of the process's address space if that is less.
 [[nodiscard]] uint64_t default_memory_budget();
 

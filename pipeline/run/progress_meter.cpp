@@ -1,12 +1,14 @@
 #include "pipeline/run/progress_meter.h"
 
+#include <utility>
+
 namespace normbake {
 namespace {
 
 double weight_of(const Task& task) {
-  const Size known = task.surface ? task.area.size() : task.files->job->settings.size.value_or(Size{});
+  const Size known = task.scene ? task.area.size() : task.files->job->settings.size.value_or(Size{});
   auto weight = static_cast<double>(1 + known.pixels());
-  for (size_t i = 0; !task.surface && i < task.files->files.size(); ++i) {
+  for (size_t i = 0; !task.scene && i < task.files->files.size(); ++i) {
     std::error_code error;
     const uint64_t bytes = std::filesystem::file_size(task.files->files[i].path, error);
     if (!error) weight += static_cast<double>(bytes);
@@ -28,6 +30,11 @@ void ProgressMeter::advance(size_t task, double share, int64_t pixels) {
   done_ += share * weights_[task];
   progress_.pixels += pixels;
   report();
+}
+
+void ProgressMeter::start_again(size_t task) {
+  const std::lock_guard lock(mutex_);
+  total_ += std::exchange(shares_done_[task], 0) * weights_[task];
 }
 
 void ProgressMeter::finish(const BakeResult& result) {

@@ -16,6 +16,8 @@ class ProgressMeter {
 
   /// The task has baked another `share` of itself, which was `pixels`.
   void advance(size_t task, double share, int64_t pixels);
+  /// What the task has baked was in vain.
+  void start_again(size_t task);
   /// Whatever the task has not baked is no longer expected.
   void finish(const BakeResult& result);
 

@@ -11,7 +11,7 @@ namespace {
 
 /// An input that cannot be read weighs nothing; its shard will report it.
 int64_t pixels_of(const Task& task) {
-  if (task.surface) return task.area.size().pixels();
+  if (task.scene) return task.area.size().pixels();
   const Settings& settings = task.files->job->settings;
   int64_t pixels = settings.size.value_or(Size{}).pixels();
   try {
@@ -26,11 +26,11 @@ int64_t pixels_of(const Task& task) {
 /// Sweeps the surface row by row, in as many vertical strips as it takes for the rows at work to stay cached.
 void order_tiles(std::span<const Task> tasks, uint64_t budget, Phase& phase) {
   const Task& first = tasks[phase.tasks[0]];
-  const SurfaceView& view = first.surface->north_up();
-  const int width = first.surface->size().width;
-  const bool single_file = first.surface->rasters().size() == 1;
+  const SceneView& view = first.scene->north_up();
+  const int width = first.scene->surface().size().width;
+  const bool single_file = first.scene->surface().rasters().size() == 1;
   // The tiles of one tiled file share no more than their halos.
-  const bool shares_blocks = !single_file || first.surface->rasters()[0].file->block.width >= width;
+  const bool shares_blocks = !single_file || first.scene->surface().rasters()[0].file->block.width >= width;
 
   std::map<int, int> heights;
   for (const size_t index : phase.tasks) heights[tasks[index].area.y] = tasks[index].area.height;
@@ -96,11 +96,11 @@ std::vector<size_t> tasks_of_shard(std::span<const Task> tasks, Shard shard, Can
 
 std::vector<Phase> plan_phases(std::span<const Task> tasks, std::span<const size_t> chosen, uint64_t budget) {
   std::vector<Phase> phases(1);
-  const Surface* current = nullptr;
+  const Scene* current = nullptr;
   for (const size_t index : chosen) {
-    const Surface* surface = tasks[index].surface.get();
-    if (surface != nullptr && surface != std::exchange(current, surface)) phases.emplace_back();
-    (surface == nullptr ? phases.front() : phases.back()).tasks.push_back(index);
+    const Scene* scene = tasks[index].scene.get();
+    if (scene != nullptr && scene != std::exchange(current, scene)) phases.emplace_back();
+    (scene == nullptr ? phases.front() : phases.back()).tasks.push_back(index);
   }
   for (Phase& phase : std::span(phases).subspan(1)) order_tiles(tasks, budget, phase);
   return phases;

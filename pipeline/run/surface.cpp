@@ -1,11 +1,12 @@
 #include "pipeline/run/surface.h"
 
+#include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "pipeline/read/mosaic.h"
+#include "pipeline/read/raw_decoder.h"
 
 namespace normbake {
 namespace {
@@ -24,45 +25,60 @@ Raster unreadable_tile(const Raster& model, const Path& path, const std::excepti
   return tile;
 }
 
-bool has_transparent_pixel(const Raster& raster, double threshold, const std::atomic<bool>& found_elsewhere,
-                           Cancel cancel) {
-  if (find_channel(raster.file->metadata, "a") < 0) return false;
-  const Interpretation alpha = interpret_mask(*raster.file, true);
-  const double limit = threshold / alpha.values.scale;
-  const Size size = raster.file->layout.size;
-  BlockCache cache(cancel);
-  const SourcePtr source = file_source(raster.file, alpha.recipe);
-  const std::unique_ptr<RowReader> reader = source->reader(cache);
-  std::vector<double> row(size.width);
-  for (int y = 0; y < size.height && !found_elsewhere; ++y) {
-    reader->read(0, y, row);
-    if (std::ranges::any_of(row, [&](double value) { return value < limit; })) return true;
+/// From what `own` yields to what `common` does. Tiles may differ in depth, scale or unit.
+ValueMap to_terms_of(const Interpretation& common, const Interpretation& own) {
+  const double unit = own.metres.value_or(1) / common.metres.value_or(1);
+  return {own.values.scale * unit / common.values.scale,
+          (own.values.offset * unit - common.values.offset) / common.values.scale};
+}
+
+std::vector<Expectation> idle_channels_of(const std::shared_ptr<ImageFile>& file, const ChannelVerdict& verdict) {
+  std::vector<Expectation> expectations;
+  const int alpha = find_channel(file->metadata, "a");
+  for (const IdleChannel& idle : verdict.idle) {
+    const int channel = find_channel(file->metadata, idle.name);
+    if (channel < 0 || find_channel(file->metadata, verdict.height) < 0) continue;
+    SampleRecipe recipe = unit_recipe(*file, channel);
+    if (verdict.has_backdrop || find_channel(file->metadata, verdict.height) == alpha) recipe.nodata_channel = alpha;
+    const Error error(file->path, fmt::format("its channel {} varies, though elsewhere only {} does; give 'channel'",
+                                              idle.name, verdict.height));
+    expectations.push_back({file_source(file, recipe), idle.range, std::make_exception_ptr(Contradiction(error))});
   }
-  return false;
+  return expectations;
 }
 
 }  // namespace
 
-Surface::Surface(const SurfaceFiles& files, Cancel cancel)
-    : files_(files), settings_(files.job->settings), cancel_(cancel), cache_(std::make_unique<BlockCache>(cancel)) {
+Surface::Surface(const SurfaceFiles& files, const SurveyOptions& options)
+    : files_(files),
+      settings_(files.job->settings),
+      options_(options),
+      cache_(options.cancel),
+      sample_(rasters_, cache_, options.memory, options.cancel) {
+  if (files.files.empty()) {
+    layout_.size = settings_.size.value_or(Size{});
+    return;
+  }
+  const std::optional<Verdict> known = options.store != nullptr ? options.store->recall(files) : std::nullopt;
+  is_recalled_ = known.has_value();
+  verdict_ = known.value_or(Verdict{.overlap = settings_.overlap.value_or(0)});
   open_rasters();
   lay_out();
-  facts_.size = layout_.size;
-  facts_.tile_width = rasters_.empty() ? 0 : rasters_[0].size.width;
-  if (files.job->kernel == KernelKind::centroid) facts_.solid = choose_solid();
-  const SourcePtr source = make_source();
-  add_view(source, {});
-  if (!rasters_.empty() && rasters_[0].to_own_grid != Orientation{}) add_view(source, rasters_[0].to_own_grid);
+  if (!is_recalled_) survey_and_lay_out(options.look);
+  find_common_meaning();
 }
 
 void Surface::open_rasters() {
   const size_t count = files_.files.size();
-  rasters_.resize(count);
+  rasters_.assign(count, {});
   std::vector<std::exception_ptr> errors(count);
   tbb::parallel_for(size_t{0}, count, [&](size_t i) {
-    cancel_.check();
+    options_.cancel.check();
+    ReadSettings read = settings_.read;
+    if (const auto type = raw_type_of(files_.files[i].path); type && verdict_.big_endian)
+      read.raw_type = RawType{type->type, true};
     try {
-      rasters_[i] = Raster::open(files_.files[i].path, settings_.read);
+      rasters_[i] = Raster::open(files_.files[i].path, read);
     } catch (const Error&) {
       errors[i] = std::current_exception();
     }
@@ -80,77 +96,117 @@ void Surface::open_rasters() {
   }
 }
 
-void Surface::lay_out() {
-  if (rasters_.empty()) {
-    layout_.size = settings_.size.value_or(Size{});
-  } else if (!files_.is_tile_set) {
-    layout_ = {rasters_[0].size, {Rect::of(rasters_[0].size)}, rasters_[0].georeference};
-  } else if (rasters_[0].georeference || !files_.files[0].fields.contains("x")) {
-    layout_ = layout_by_georeference(rasters_);
+void Surface::survey_and_lay_out(Look look) {
+  const ReadSettings& read = settings_.read;
+  const bool has_assumed_type = rasters_[0].file->metadata.format == kRawFormat && !read.raw_type && !read.raw_channels;
+  if (has_assumed_type && survey_headerless(sample_, read)) {
+    verdict_.big_endian = true;
+    cache_.clear();
+    open_rasters();
+  }
+
+  if (files_.job->kernel != KernelKind::centroid) {
+    verdict_.channels = survey_channels(sample_, read, look);
+  } else if (settings_.solid) {
+    verdict_.solid = *settings_.solid;
   } else {
-    std::vector<TileAddress> addresses;
-    addresses.reserve(rasters_.size());
-    for (const InputMatch& file : files_.files) addresses.push_back(address_of(file.fields));
-    layout_ = layout_by_address(rasters_, addresses, settings_.overlap, settings_.flip_tile_y);
-    facts_.has_tile_address = layout_.georeference.has_value();
+    const std::vector<Rect>& areas = layout_.areas;
+    const size_t top = std::ranges::min_element(areas, {}, &Rect::y) - areas.begin();
+    const size_t bottom = std::ranges::max_element(areas, {}, &Rect::bottom) - areas.begin();
+    verdict_.solid = survey_solid(sample_, settings_.centroid.threshold, top, bottom);
+  }
+
+  if (const std::vector<TileAddress> tiles = addresses(); !settings_.overlap && !tiles.empty()) {
+    verdict_.overlap = survey_overlap(sample_, tiles, settings_.flip_tile_y,
+                                      [this](const ImageFile& file) { return in_own_values(interpret(file)); });
+    if (verdict_.overlap > 0) lay_out();
   }
 }
 
-Solid Surface::choose_solid() const {
-  if (settings_.solid) return *settings_.solid;
-  std::atomic<bool> found = false;
-  tbb::parallel_for(size_t{0}, rasters_.size(), [&](size_t i) {
-    if (has_transparent_pixel(rasters_[i], settings_.centroid.threshold, found, cancel_)) found = true;
-  });
-  return found ? Solid::opaque : Solid::dark;
+std::vector<TileAddress> Surface::addresses() const {
+  std::vector<TileAddress> all;
+  if (!files_.is_tile_set || rasters_[0].georeference || !files_.files[0].fields.contains("x")) return all;
+  all.reserve(rasters_.size());
+  for (const InputMatch& file : files_.files) all.push_back(address_of(file.fields));
+  return all;
+}
+
+void Surface::lay_out() {
+  if (!files_.is_tile_set) {
+    layout_ = {rasters_[0].size, {Rect::of(rasters_[0].size)}, rasters_[0].georeference};
+  } else if (const std::vector<TileAddress> tiles = addresses(); tiles.empty()) {
+    layout_ = layout_by_georeference(rasters_);
+  } else {
+    layout_ = layout_by_address(rasters_, tiles, verdict_.overlap, settings_.flip_tile_y);
+    has_tile_address_ = layout_.georeference.has_value();
+  }
 }
 
 Interpretation Surface::interpret(const ImageFile& file) const {
-  if (files_.job->kernel == KernelKind::centroid) return interpret_mask(file, facts_.solid == Solid::opaque);
-  return interpret_heights(file, settings_.read, settings_.gives_ground_size() || facts_.has_tile_address);
+  if (files_.job->kernel == KernelKind::centroid) return interpret_mask(file, verdict_.solid == Solid::opaque);
+  Interpretation meaning =
+      interpret_heights(file, settings_.read, verdict_.channels, settings_.gives_ground_size() || has_tile_address_);
+  meaning.values.offset -= datum_ / meaning.metres.value_or(1);
+  return meaning;
 }
 
-SourcePtr Surface::make_source() {
-  std::vector<PlacedSource> tiles;
-  Interpretation& common = facts_.meaning;
-  for (size_t i = 0; i < rasters_.size(); ++i) {
-    const ImageFile& file = *rasters_[i].file;
-    Interpretation own = interpret(file);
-    if (i == 0) common = own;
-    if (own.elevation != common.elevation) {
-      throw Error(file.path, "its samples are of another kind than those of " + rasters_[0].file->path.string() +
-                                 "; give 'values', or save both alike");
+void Surface::find_common_meaning() {
+  meaning_ = interpret(*rasters_[0].file);
+  for (const Raster& raster : std::span(rasters_).subspan(1)) {
+    const Interpretation own = interpret(*raster.file);
+    if (own.elevation != meaning_.elevation) {
+      throw Error(raster.file->path, "its samples are of another kind than those of " +
+                                         rasters_[0].file->path.string() + "; give 'values', or save both alike");
     }
-    common.declares_nodata |= own.declares_nodata;
-    // Tiles may differ in depth, scale or unit. All are brought to the first one's terms.
-    const double unit = own.metres.value_or(1) / common.metres.value_or(1);
-    const ValueMap to_common{own.values.scale * unit / common.values.scale,
-                             (own.values.offset * unit - common.values.offset) / common.values.scale};
-    own.recipe.map = {own.recipe.map.scale * to_common.scale, to_common(own.recipe.map.offset)};
-    tiles.push_back({rasters_[i].source(own.recipe), layout_.areas[i]});
+    meaning_.declares_nodata |= own.declares_nodata;
+    if (meaning_.unknown_unit.empty()) meaning_.unknown_unit = own.unknown_unit;
   }
+}
+
+bool Surface::settle_scale(const std::optional<Relief>& relief) {
+  if (relief && !is_recalled_ && (relief->is_assumed || relief->planet_radius > 0)) {
+    verdict_.radii = survey_scale(sample_, *relief, [this](const ImageFile& file) { return interpret(file); });
+  }
+  if (options_.store != nullptr && !is_recalled_ && !sample_.consulted().empty())
+    options_.store->keep(files_, verdict_, sample_.consulted());
+  if (!relief || !verdict_.radii) return false;
+  datum_ = relief->planet_radius;
+  find_common_meaning();
+  meaning_.values_text += ", as distances from the planet's centre";
+  return true;
+}
+
+SourcePtr Surface::source_of(const Raster& raster, const std::optional<FillScale>& fills) const {
+  const Interpretation own = interpret(*raster.file);
+  const ValueMap to_common = to_terms_of(meaning_, own);
+  const ValueMap map = own.recipe.map.then(to_common);
+  const bool has_fills = fills && own.may_have_fills;
+  SampleRecipe recipe = own.recipe;
+  recipe.map = has_fills ? ValueMap{} : map;
+  SourcePtr source = file_source(raster.file, recipe);
+  if (has_fills) {
+    const double unit = std::abs(map.scale);
+    source = without_fills(source, {fills->gap / unit, fills->cliff / unit, fills->has_sea}, map);
+  }
+  return oriented(guarded(source, idle_channels_of(raster.file, verdict_.channels)), raster.orientation);
+}
+
+SourcePtr Surface::source(const std::optional<FillScale>& fills) const {
+  std::vector<PlacedSource> tiles;
+  tiles.reserve(rasters_.size());
+  for (size_t i = 0; i < rasters_.size(); ++i) tiles.push_back({source_of(rasters_[i], fills), layout_.areas[i]});
   return tiles.size() == 1 ? tiles[0].source : mosaic_source(layout_.size, std::move(tiles));
 }
 
-void Surface::add_view(const SourcePtr& north_up, Orientation orientation) {
-  SurfaceFacts facts = facts_;
-  if (layout_.georeference)
-    facts.georeference =
-        layout_.georeference->flipped(layout_.size, orientation.columns_reversed, orientation.rows_reversed);
-  views_.push_back({orientation, oriented(north_up, orientation), facts.georeference,
-                    set_up_kernel(files_.job->kernel, settings_, facts)});
-}
-
-std::optional<Georeference> Surface::place_of(const SurfaceView& view, const Rect& area) const {
-  if (!view.georeference) return std::nullopt;
+std::optional<Georeference> Surface::place_of(const Rect& area) const {
+  if (!layout_.georeference) return std::nullopt;
   const size_t tile = std::ranges::find(layout_.areas, area) - layout_.areas.begin();
-  const std::optional<Georeference>& own = tile < rasters_.size() ? rasters_[tile].georeference : std::nullopt;
-  const Georeference north_up = own ? *own : layout_.georeference.value_or(Georeference{}).from(area.x, area.y);
-  return north_up.flipped(area.size(), view.from_north_up.columns_reversed, view.from_north_up.rows_reversed);
+  if (tile < rasters_.size() && rasters_[tile].georeference) return rasters_[tile].georeference;
+  return layout_.georeference->from(area.x, area.y);
 }
 
 bool Surface::may_have_nodata(const Rect& area) const {
-  if (facts_.meaning.declares_nodata || rasters_.size() < 2) return facts_.meaning.declares_nodata;
+  if (meaning_.declares_nodata || rasters_.size() < 2) return meaning_.declares_nodata;
   std::vector<Rect> parts;
   for (const Rect& tile : layout_.areas) {
     const Rect part = tile.clipped(area);

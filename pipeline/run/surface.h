@@ -1,8 +1,9 @@
 #pragma once
 
 #include "pipeline/job/job.h"
-#include "pipeline/read/tile_layout.h"
-#include "pipeline/run/kernel_setup.h"
+#include "pipeline/survey/fills.h"
+#include "pipeline/survey/guard.h"
+#include "pipeline/survey/survey.h"
 
 namespace normbake {
 
@@ -13,53 +14,71 @@ struct SurfaceFiles {
   bool is_tile_set = false;
 };
 
-/// A surface with its kernel, seen one way round.
-struct SurfaceView {
-  Orientation from_north_up;
-  SourcePtr source;
-  std::optional<Georeference> georeference;
-  KernelSetup setup;
+/// Keeps verdicts from one run to the next, so that a run with nothing to do decodes nothing.
+class VerdictStore {
+ public:
+  virtual ~VerdictStore() = default;
+  [[nodiscard]] virtual std::optional<Verdict> recall(const SurfaceFiles& files) = 0;
+  /// `consulted`: the indices of the files whose content it follows from.
+  virtual void keep(const SurfaceFiles& files, const Verdict& verdict, const std::set<size_t>& consulted) = 0;
 };
 
-/// A surface whose headers have been read. The bakes of its tiles share it, and so share what is decoded.
+struct SurveyOptions {
+  uint64_t memory = 0;
+  Cancel cancel;
+  Look look = Look::glance;  ///< as for `survey_channels`
+  VerdictStore* store = nullptr;
+};
+
+/// The values of some files as one image, north up. The bakes of its tiles share it, and so share what is decoded.
 class Surface {
  public:
-  /// `files` outlives the surface.
-  Surface(const SurfaceFiles& files, Cancel cancel);
+  /// Reads the headers, and surveys all but the scale. `files` outlives the surface.
+  Surface(const SurfaceFiles& files, const SurveyOptions& options);
+  Surface(const Surface&) = delete;
+  Surface& operator=(const Surface&) = delete;
+
+  /// Ends the survey. `relief` is what a kernel makes of elevation data. Returns whether that changed `meaning`.
+  bool settle_scale(const std::optional<Relief>& relief);
+  /// Call it after `settle_scale`. Without `fills`, none are looked for.
+  [[nodiscard]] SourcePtr source(const std::optional<FillScale>& fills) const;
 
   [[nodiscard]] Size size() const { return layout_.size; }
-  /// Of each file, in the north-up view.
-  [[nodiscard]] const std::vector<Rect>& tile_areas() const { return layout_.areas; }
+  [[nodiscard]] const TileLayout& layout() const { return layout_; }
   [[nodiscard]] const std::vector<Raster>& rasters() const { return rasters_; }
-  [[nodiscard]] const Interpretation& meaning() const { return facts_.meaning; }
-  [[nodiscard]] BlockCache& cache() const { return *cache_; }
+  /// The first file's, to whose terms all others are brought.
+  [[nodiscard]] const Interpretation& meaning() const { return meaning_; }
+  [[nodiscard]] const Verdict& verdict() const { return verdict_; }
+  [[nodiscard]] bool has_tile_address() const { return has_tile_address_; }
+  [[nodiscard]] BlockCache& cache() const { return cache_; }
 
-  [[nodiscard]] const SurfaceView& north_up() const { return views_.front(); }
-  /// As the input's georeferencing has it. Usually the same view.
-  [[nodiscard]] const SurfaceView& own_grid() const { return views_.back(); }
-
-  /// Where `area` (north up) lies, as `view` sees it. A tile keeps its file's own coordinates.
-  [[nodiscard]] std::optional<Georeference> place_of(const SurfaceView& view, const Rect& area) const;
-
+  /// Where `area` lies. A tile keeps its file's own coordinates.
+  [[nodiscard]] std::optional<Georeference> place_of(const Rect& area) const;
   /// Whether the input declares nodata, or no tile covers some of `area`.
   [[nodiscard]] bool may_have_nodata(const Rect& area) const;
 
  private:
   void open_rasters();
+  void survey_and_lay_out(Look look);
   void lay_out();
-  [[nodiscard]] Solid choose_solid() const;
+  /// Empty unless the tiles are placed by their names.
+  [[nodiscard]] std::vector<TileAddress> addresses() const;
   [[nodiscard]] Interpretation interpret(const ImageFile& file) const;
-  [[nodiscard]] SourcePtr make_source();
-  void add_view(const SourcePtr& north_up, Orientation orientation);
+  void find_common_meaning();
+  [[nodiscard]] SourcePtr source_of(const Raster& raster, const std::optional<FillScale>& fills) const;
 
   const SurfaceFiles& files_;
   const Settings& settings_;
-  Cancel cancel_;
-  std::unique_ptr<BlockCache> cache_;
+  SurveyOptions options_;
+  mutable BlockCache cache_;
   std::vector<Raster> rasters_;
+  Sample sample_;
+  Verdict verdict_;
+  bool is_recalled_ = false;
   TileLayout layout_;
-  SurfaceFacts facts_;
-  std::vector<SurfaceView> views_;
+  bool has_tile_address_ = false;
+  Interpretation meaning_;
+  double datum_ = 0;  ///< the value, in metres, that is taken for height 0
 };
 
 }  // namespace normbake

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/run/surface.h"
+#include "pipeline/run/scene.h"
 
 namespace normbake {
 
@@ -17,7 +17,7 @@ struct Task {
   std::shared_ptr<const SurfaceFiles> files;
   std::vector<Target> targets;
   /// The tiles of one surface share it. A whole surface is opened only when it is baked.
-  std::shared_ptr<Surface> surface;
+  std::shared_ptr<Scene> scene;
   Rect area;                         ///< of a tile, north up
   const InputMatch* tile = nullptr;  ///< the file that a tile stands for
   std::string error;                 ///< why it has failed already

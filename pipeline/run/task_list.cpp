@@ -51,8 +51,9 @@ Fields shared_fields(const SurfaceFiles& surface) {
 
 class TaskLister {
  public:
-  TaskLister(std::span<const Job> jobs, const std::function<Provenance(const Path&)>& provenance, Cancel cancel)
-      : jobs_(jobs), provenance_(provenance), cancel_(cancel) {}
+  TaskLister(std::span<const Job> jobs, const std::function<Provenance(const Path&)>& provenance,
+             const SurveyOptions& survey)
+      : jobs_(jobs), provenance_(provenance), survey_(survey) {}
 
   std::vector<Task> list() {
     for (const Job& job : jobs_) add_job(job);
@@ -118,7 +119,7 @@ class TaskLister {
   }
 
   void add_surface(SurfaceFiles found) {
-    cancel_.check();
+    survey_.cancel.check();
     const auto files = std::make_shared<const SurfaceFiles>(std::move(found));
     const Job& job = *files->job;
     std::vector<const JobOutput*> whole;
@@ -135,7 +136,8 @@ class TaskLister {
     if (!whole.empty()) add_task(task, whole, shared_fields(*files));
     if (cut.empty() && per_tile.empty()) return;
     try {
-      task.surface = std::make_shared<Surface>(*files, cancel_);
+      task.scene = std::make_shared<Scene>(*files, survey_);
+      task.scene->surface().cache().clear();  // many surfaces may be listed before the first is baked
     } catch (...) {
       task.error = describe_failure(subject_of(task));
       tasks_.push_back(task);
@@ -144,14 +146,14 @@ class TaskLister {
     if (!cut.empty()) add_cut_tiles(task, cut, job.settings.tile_size.value_or(1));
     for (size_t i = 0; !per_tile.empty() && i < files->files.size(); ++i) {
       task.tile = &files->files[i];
-      task.area = task.surface->tile_areas()[i];
+      task.area = task.scene->surface().layout().areas[i];
       add_task(task, per_tile, task.tile->fields);
     }
   }
 
   void add_cut_tiles(Task task, const std::vector<const JobOutput*>& outputs, int side) {
     constexpr int64_t kMaxTiles = 1'000'000;
-    const Size size = task.surface->size();
+    const Size size = task.scene->surface().size();
     const Size count{divide_up(size.width, side), divide_up(size.height, side)};
     if (count.pixels() > kMaxTiles) {
       throw Error(outputs[0]->place, fmt::format("this would be {} tiles, and the limit is {}; raise 'tile_size'",
@@ -161,7 +163,7 @@ class TaskLister {
     for (int y = 0; y < count.height; ++y) {
       for (int x = 0; x < count.width; ++x) {
         task.area = Rect{x * side, y * side, side, side}.clipped(Rect::of(size));
-        if (task.files->is_tile_set && task.surface->north_up().source->block_bytes(task.area) == 0) continue;
+        if (task.files->is_tile_set && task.scene->north_up().source->block_bytes(task.area) == 0) continue;
         fields["x"] = std::to_string(x);
         fields["y"] = std::to_string(y);
         add_task(task, outputs, fields);
@@ -182,7 +184,7 @@ class TaskLister {
 
   std::span<const Job> jobs_;
   const std::function<Provenance(const Path&)>& provenance_;
-  Cancel cancel_;
+  SurveyOptions survey_;
   PathClaims claims_;
   std::vector<Task> tasks_;
 };
@@ -190,8 +192,8 @@ class TaskLister {
 }  // namespace
 
 std::vector<Task> list_tasks(std::span<const Job> jobs, const std::function<Provenance(const Path&)>& provenance,
-                             Cancel cancel) {
-  return TaskLister(jobs, provenance, cancel).list();
+                             const SurveyOptions& survey) {
+  return TaskLister(jobs, provenance, survey).list();
 }
 
 }  // namespace normbake

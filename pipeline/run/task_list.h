@@ -11,6 +11,7 @@ namespace normbake {
 /// Throws if two bakes would write one path, or one would write over an input. What is wrong with the
 /// inputs themselves makes a task that has failed.
 [[nodiscard]] std::vector<Task> list_tasks(std::span<const Job> jobs,
-                                           const std::function<Provenance(const Path&)>& provenance, Cancel cancel);
+                                           const std::function<Provenance(const Path&)>& provenance,
+                                           const SurveyOptions& survey);
 
 }  // namespace normbake

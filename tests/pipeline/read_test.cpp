@@ -238,7 +238,7 @@ TEST_F(Read, APercentAmplitudeLooksTheSameAtAnyResolution) {
   }
 }
 
-TEST_F(Read, MasksAreSolidWhereOpaqueIfAnyPixelIsTransparentElseWhereDark) {
+TEST_F(Read, MasksAreSolidWhereOpaqueIfAnyPixelIsTransparent) {
   const auto floor_normal = [](float top_alpha, const std::string& flags) {
     Image level{{4, 20}, 4, {}, "uint8"};
     for (int i = 0; i < 80; ++i)
@@ -248,7 +248,7 @@ TEST_F(Read, MasksAreSolidWhereOpaqueIfAnyPixelIsTransparentElseWhereDark) {
     return std::round(normal_at(read_image("o.png"), 1, 10)[1]);
   };
   EXPECT_EQ(floor_normal(0, ""), 1);
-  EXPECT_EQ(floor_normal(1, ""), -1);
+  EXPECT_EQ(floor_normal(1, "--solid dark"), -1);
   EXPECT_EQ(floor_normal(1, "--solid light"), 1);
   EXPECT_EQ(floor_normal(0.2F, "--solid opaque --threshold 0.2"), 0);
   EXPECT_EQ(floor_normal(0.2F, "--solid opaque --threshold 0.201"), 1);
@@ -274,7 +274,9 @@ TEST_F(PublicData, OurPngDecoderEqualsOpenImageIOOnPngSuite) {
 }
 
 TEST_F(PublicData, EveryFormatSampleBakesRightOrSaysWhyNot) {
-  EXPECT_THAT(fails(1, "normbake planar 'data/formats/**/*.*' -o 'out/{dir}/{stem}.tif' --amplitude 0.5 --quiet"),
+  EXPECT_THAT(fails(1,
+                    "normbake planar 'data/formats/**/*.*' -o 'out/{dir}/{stem}.tif' --amplitude 0.5 --quiet "
+                    "--channel luma --nodata none"),
               testing::MatchesRegex("data/formats/exr/Rec709_YC.exr: cannot be decoded [^\n]*\n"));
   for (const std::string& name : files_in("data/formats")) {
     // OpenImageIO misreads the first, so the tests of doubles cover it.

@@ -82,8 +82,6 @@ TEST_F(CommandLine, LikelyMistakesGetAWarning) {
   ok("gdal_translate -q -a_srs EPSG:32632 -a_ullr 500000 3000 506000 0 in.png in.tif");
   EXPECT_THAT(shell("normbake planar in.tif -o n.png --amplitude 2%").err, HasSubstr("120 times as steep"));
   EXPECT_EQ(shell("normbake planar in.tif -o n.png --amplitude 2% --values unit").err, "");
-  EXPECT_THAT(shell("normbake planar n.png -o again.png").err, HasSubstr("n.png: warning: it is a normal map"));
-  EXPECT_EQ(shell("normbake planar n.png -o again.png --channel r").err, "");
 }
 
 TEST_F(CommandLine, BashCompletesCommandsFlagsAndValues) {

@@ -20,21 +20,22 @@ Command info_command() {
   for (const Option& option : options()) {
     if (changes_the_reading(option)) parameters.push_back(parameter_of(option));
   }
-  return {"info",
-          "Show how a file will be read.",
-          {"info N46E007.hgt", "info mars.img --raw-size 1440x720 --raw-type i16be --radius 3396000"},
-          parameters,
-          [](const Arguments& arguments) -> Action {
-            Settings settings = default_settings(KernelKind::planar);
-            for (const Option& option : options()) {
-              const auto text = arguments.find(option.flag());
-              if (text && changes_the_reading(option)) option.apply({option.name, {}, Value::scalar(*text)}, settings);
-            }
-            return [&arguments, settings] {
-              print_facts(describe_input(arguments.at("IN"), settings));
-              return kSucceeded;
-            };
-          }};
+  return {
+      "info",
+      "Show how a file will be read.",
+      {"info N46E007.hgt", "info mars.img --raw-size 1440x720 --raw-type i16be --radius 3396000"},
+      parameters,
+      [](const Arguments& arguments) -> Action {
+        Settings settings = default_settings(KernelKind::planar);
+        for (const Option& option : options()) {
+          const auto text = arguments.find(option.flag());
+          if (text && changes_the_reading(option)) option.apply({option.name, {}, Value::scalar(*text)}, settings);
+        }
+        return [&arguments, settings] {
+          print_facts(describe_input(arguments.at("IN"), settings, arguments.run.memory, Cancel(arguments.run.cancel)));
+          return kSucceeded;
+        };
+      }};
 }
 
 }  // namespace normbake

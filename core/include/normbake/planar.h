@@ -36,6 +36,7 @@ struct PlanarSettings {
   Stencil stencil;
   Edge edge_x = Edge::extrapolate;
   Edge edge_y = edge_x;
+  bool last_column_repeats_first = false;  ///< as in a world whose samples lie on the date line; counts under `wrap`
 };
 
 /// Height map to normal map: (-dh/dX, -dh/dY, 1), normalised. Nodata gets the flat normal and mask 0.
