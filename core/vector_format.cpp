@@ -27,9 +27,14 @@ std::array<double, 3> from_octahedron(double p, double q) {
 
 }  // namespace
 
+Convention VectorFormat::plain_convention() const {
+  if (convention != Convention::unity) return convention;
+  return up == UpAxis::z ? Convention::opengl : Convention::directx;
+}
+
 Swizzle VectorFormat::axes() const {
   constexpr std::array<Swizzle, 3> kUp{kNoSwizzle, Swizzle{{{0}, {2}, {1, true}}}, Swizzle{{{2}, {1}, {0, true}}}};
-  const Swizzle handed{{{0}, {1, convention == Convention::directx}, {2}}};
+  const Swizzle handed{{{0}, {1, plain_convention() == Convention::directx}, {2}}};
   return then(then(handed, kUp[static_cast<size_t>(up)]), swizzle);
 }
 

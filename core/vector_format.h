@@ -5,7 +5,8 @@
 
 namespace normbake {
 
-enum class Convention { opengl, directx };
+/// `unity` has the textures of `opengl` but the left-handed world of `directx`.
+enum class Convention { opengl, directx, unity };
 enum class UpAxis { z, y, x };
 enum class Encoding { xyz, xy, octahedral, hemi_octahedral };
 enum class Range { unsigned_unit, signed_unit };
@@ -33,6 +34,9 @@ struct VectorFormat {
   Swizzle swizzle = kNoSwizzle;
   Encoding encoding = Encoding::xyz;
   Range range = Range::unsigned_unit;
+
+  /// `opengl` or `directx`, whichever stores the same vectors. With Z up they are a texture's, and otherwise a world's.
+  [[nodiscard]] Convention plain_convention() const;
 
   /// Convention, up axis and swizzle as one step.
   [[nodiscard]] Swizzle axes() const;

@@ -30,6 +30,7 @@ if(NOT NORMBAKE_PIPELINE)
 endif()
 
 normbake_tests(pipeline_tests
+  pipeline/axes_test.cpp
   pipeline/block_cache_test.cpp
   pipeline/digest_test.cpp
   pipeline/false_alarm_test.cpp

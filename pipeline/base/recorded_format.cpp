@@ -6,7 +6,7 @@ namespace normbake {
 
 const Names<Convention> kConventionNames{{{"opengl", Convention::opengl},
                                           {"directx", Convention::directx},
-                                          {"unity", Convention::opengl},
+                                          {"unity", Convention::unity},
                                           {"godot", Convention::opengl},
                                           {"blender", Convention::opengl},
                                           {"gltf", Convention::opengl},
@@ -61,8 +61,8 @@ std::string to_text(const Swizzle& swizzle) {
 }
 
 std::string RecordedFormat::to_text() const {
-  std::string text = fmt::format("{} convention={} encoding={}", kSignature, kConventionNames.of(vectors.convention),
-                                 kEncodingNames.of(vectors.encoding));
+  std::string text = fmt::format("{} convention={} encoding={}", kSignature,
+                                 kConventionNames.of(vectors.plain_convention()), kEncodingNames.of(vectors.encoding));
   if (vectors.up != UpAxis::z) text += " up=" + kUpAxisNames.of(vectors.up);
   if (vectors.swizzle != kNoSwizzle) text += " swizzle=" + normbake::to_text(vectors.swizzle);
   if (vectors.range != Range::unsigned_unit) text += " range=" + kRangeNames.of(vectors.range);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/base/recorded_format.h"
 #include "pipeline/job/options.h"
 #include "pipeline/write/formats.h"
 
@@ -142,8 +143,10 @@ class JobReader {
     Words structure{"kernel", "outputs", "input"};
     if (job_.kernel == KernelKind::sphere) structure.pop_back();
     layer_.apply(map_, job_.kernel, any, "a " + kKernelNames.of(job_.kernel) + " job", structure);
-    // A convention that is meant for the textures would mirror a planet.
-    if (in_object_space() && find_entry(map_, "convention") == nullptr) reset("convention", "opengl", layer_);
+    // A flip of green that is meant for the textures would mirror a planet.
+    const bool inherits_flip =
+        layer_.settings.output.vectors.convention == Convention::directx && find_entry(map_, "convention") == nullptr;
+    if (in_object_space() && inherits_flip) reset("convention", "opengl", layer_);
     job_.settings = layer_.settings;
   }
 
@@ -171,6 +174,8 @@ class JobReader {
     any_takes_mips_ |= format.mips;
     if (!format.mips && find_entry(output, "mips") == nullptr) reset("mips", "false", layer);
     const OutputSettings& settings = layer.settings.output;
+    // Two names for the same vectors must not make an output stale.
+    reset("convention", kConventionNames.of(settings.vectors.plain_convention()), layer);
     if (const auto conflict = find_conflict(format, settings, in_object_space())) {
       throw Error(layer.place_of(conflict->options, place), name.text() + ": " + conflict->message);
     }
