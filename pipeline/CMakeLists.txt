@@ -12,6 +12,7 @@ normbake_library(pipeline
   inspect/preview.cpp
   job/document.cpp
   job/job.cpp
+  job/letter_case.cpp
   job/option_types.cpp
   job/options.cpp
   job/path_pattern.cpp

@@ -38,6 +38,7 @@ normbake_tests(pipeline_tests
   pipeline/gpu_texture_test.cpp
   pipeline/inspect_test.cpp
   pipeline/job_file_test.cpp
+  pipeline/letter_case_test.cpp
   pipeline/library_test.cpp
   pipeline/nightly_test.cpp
   pipeline/read_test.cpp

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <unordered_map>
 
 #include "pipeline/base/text.h"
+#include "pipeline/job/letter_case.h"
 #include "pipeline/read/side_files.h"
 
 namespace normbake {
@@ -62,10 +64,17 @@ std::string stem_of(Path path) {
   return path.stem().string();
 }
 
+/// In an extension the case never counts.
+enum class LetterCase { ignored, exact };
+
 class NameMatcher {
  public:
-  NameMatcher(std::string_view pattern, std::string_view name, bool classes, Fields& fields)
-      : pattern_(pattern), name_(name), classes_(classes), fields_(fields), extension_(pattern.rfind('.')) {}
+  NameMatcher(std::string_view pattern, std::string_view name, bool classes, LetterCase letters, Fields& fields)
+      : pattern_(pattern),
+        name_(name),
+        classes_(classes),
+        fields_(fields),
+        caseless_from_(letters == LetterCase::ignored ? 0 : pattern.rfind('.')) {}
 
   /// Remembers where it has failed, which keeps a pattern of many stars from taking for ever.
   bool match(size_t p, size_t n) {
@@ -81,6 +90,7 @@ class NameMatcher {
  private:
   /// Moves `p` and `n` to the last byte of what it matched.
   bool match_letter(size_t& p, size_t& n) const {
+    const bool caseless = p >= caseless_from_;
     if (pattern_[p] == '?') {
       while (n + 1 < name_.size() && (static_cast<unsigned char>(name_[n + 1]) & 0xc0U) == 0x80U) ++n;  // UTF-8
       return true;
@@ -89,11 +99,10 @@ class NameMatcher {
         end != std::string_view::npos) {
       const std::string set(pattern_.substr(p, end + 1 - p));
       p = end;
-      return ::fnmatch(set.c_str(), std::string(1, name_[n]).c_str(), 0) == 0;
+      return ::fnmatch(set.c_str(), std::string(1, name_[n]).c_str(), caseless ? FNM_CASEFOLD : 0) == 0;
     }
     if (pattern_[p] == name_[n]) return true;
-    return extension_ != std::string_view::npos && p > extension_ &&
-           lower_case(pattern_.substr(p, 1)) == lower_case(name_.substr(n, 1));
+    return caseless && lower_case(pattern_.substr(p, 1)) == lower_case(name_.substr(n, 1));
   }
 
   bool match_index(size_t p, size_t n) {
@@ -115,13 +124,13 @@ class NameMatcher {
   std::string_view name_;
   bool classes_;
   Fields& fields_;
-  size_t extension_;
+  size_t caseless_from_;
   std::set<std::pair<size_t, size_t>> tried_;
 };
 
-/// Sorted. A folder that is not there has no entries, but one that cannot be read is an error.
 bool is_hidden(const fs::directory_entry& entry) { return entry.path().filename().native().starts_with('.'); }
 
+/// Sorted. A folder that is not there has no entries, but one that cannot be read is an error.
 std::vector<fs::directory_entry> list_folder(const Path& folder) {
   std::error_code error;
   const fs::directory_iterator first(folder.empty() ? "." : folder, error);
@@ -134,25 +143,43 @@ std::vector<fs::directory_entry> list_folder(const Path& folder) {
   return entries;
 }
 
+/// Of names that differ only in case, drops those that lose to one in the pattern's own case.
+void prefer_exact_case(std::string_view pattern, bool classes, std::vector<fs::directory_entry>& entries) {
+  const auto caseless = [](const fs::directory_entry& entry) { return lower_case(entry.path().native()); };
+  const auto is_exact = [&](const fs::directory_entry& entry) {
+    Fields unused;
+    return NameMatcher(pattern, entry.path().filename().native(), classes, LetterCase::exact, unused).match(0, 0);
+  };
+  std::unordered_map<std::string, int> spellings;
+  for (const fs::directory_entry& entry : entries) ++spellings[caseless(entry)];
+  if (spellings.size() == entries.size()) return;
+  std::set<std::string> taken;
+  for (const fs::directory_entry& entry : entries) {
+    if (is_exact(entry)) taken.insert(caseless(entry));
+  }
+  std::erase_if(entries, [&](const auto& entry) { return taken.contains(caseless(entry)) && !is_exact(entry); });
+}
+
 }  // namespace
 
 bool match_name(std::string_view pattern, std::string_view name, bool classes, Fields& fields) {
-  return NameMatcher(pattern, name, classes, fields).match(0, 0);
+  return NameMatcher(pattern, name, classes, LetterCase::ignored, fields).match(0, 0);
 }
 
-InputPattern::InputPattern(const Path& folder, const std::string& text) : text_(text), fixed_(tidy(folder / text)) {
+InputPattern::InputPattern(const Path& folder, const std::string& text)
+    : text_(text), folder_(folder), fixed_(tidy(text)) {
   std::error_code error;
-  if (text.find('\0') == std::string::npos && fs::is_regular_file(fixed_, error)) return;
+  if (text.find('\0') == std::string::npos && fs::is_regular_file(folder / fixed_, error)) return;
   text_ = normalised(text);
   if (contains(text_, "{stem}") || contains(text_, "{dir}"))
     throw Error("{stem} and {dir} belong in outputs; in an input, use '*'");
   if (has_index(text_) && !(contains(text_, "{x}") && contains(text_, "{y}")))
     throw Error("a tile pattern needs both {x} and {y}");
-  fixed_ = folder;
+  fixed_.clear();
   for (const Path& part : tidy(text_)) {
     const std::string& name = part.native();
     const bool wild = has_index(name) || name.find_first_of("*?") != std::string::npos ||
-                      (contains(name, "[") && !fs::exists(fixed_ / part, error));
+                      (contains(name, "[") && spellings_on_disk(folder, fixed_ / part).empty());
     if (parts_.empty() && !wild) {
       fixed_ /= part;
     } else if (name != "**" || parts_.empty() || parts_.back() != "**") {
@@ -160,29 +187,33 @@ InputPattern::InputPattern(const Path& folder, const std::string& text) : text_(
     }
   }
   if (!parts_.empty() && parts_.back() == "**") parts_.emplace_back("*");
-  fixed_ = tidy(fixed_);
-  if (fixed_.empty() && is_plain_path()) fixed_ = ".";
 }
 
 bool InputPattern::has(std::string_view placeholder) const { return !is_plain_path() && contains(text_, placeholder); }
 
 std::vector<InputMatch> InputPattern::find() const {
-  if (is_plain_path()) return {{fixed_, {{"stem", stem_of(fixed_)}, {"dir", ""}}}};
+  Path start = tidy(find_in_any_case(folder_, fixed_));
+  if (is_plain_path()) {
+    if (start.empty()) start = ".";
+    return {{start, {{"stem", stem_of(start)}, {"dir", ""}}}};
+  }
   std::vector<InputMatch> found;
-  search({}, 0, {}, found);
+  search(start, {}, 0, {}, found);
   return found;
 }
 
-void InputPattern::search(const Path& below, size_t part, const Fields& fields, std::vector<InputMatch>& found) const {
+void InputPattern::search(const Path& start, const Path& below, size_t part, const Fields& fields,
+                          std::vector<InputMatch>& found) const {
   const std::string& pattern = parts_[part];
   const bool last = part + 1 == parts_.size();
-  if (pattern == "**") search(below, part + 1, fields, found);
-  std::vector<fs::directory_entry> entries = list_folder(fixed_ / below);
+  if (pattern == "**") search(start, below, part + 1, fields, found);
+  std::vector<fs::directory_entry> entries = list_folder(start / below);
   if (!pattern.starts_with('.')) std::erase_if(entries, is_hidden);
   // Brackets are common in names, so they are a wildcard only where no name has them.
   bool matched = false;
   for (const bool classes : {false, true}) {
     if (classes && (matched || !contains(pattern, "["))) break;
+    prefer_exact_case(pattern, classes, entries);
     for (const fs::directory_entry& entry : entries) {
       const Path name = entry.path().filename();
       std::error_code error;
@@ -193,11 +224,11 @@ void InputPattern::search(const Path& below, size_t part, const Fields& fields, 
       if (entry.is_directory(error)) {
         // Links could lead in a circle.
         if (!last && !(pattern == "**" && entry.is_symlink(error)))
-          search(below / name, pattern == "**" ? part : part + 1, own, found);
+          search(start, below / name, pattern == "**" ? part : part + 1, own, found);
       } else if (last && !is_side_file(name)) {
         own["stem"] = stem_of(name);
         own["dir"] = below.string();
-        found.push_back({fixed_ / below / name, std::move(own)});
+        found.push_back({start / below / name, std::move(own)});
       }
     }
   }

@@ -14,8 +14,8 @@ namespace normbake {
 using Fields = std::map<std::string, std::string>;
 
 /// Matches one file or folder name. `*` and `?` are wildcards; `{x}`, `{y}` and `{z}` match integers, which go
-/// to `fields` and must agree with those there. With `classes`, `[a-z]` is a wildcard too. The case of the
-/// extension does not count.
+/// to `fields` and must agree with those there. With `classes`, `[a-z]` is a wildcard too. The case of the letters
+/// A to Z does not count.
 [[nodiscard]] bool match_name(std::string_view pattern, std::string_view name, bool classes, Fields& fields);
 
 struct InputMatch {
@@ -33,13 +33,16 @@ class InputPattern {
   [[nodiscard]] bool is_plain_path() const { return parts_.empty(); }
   [[nodiscard]] bool has(std::string_view placeholder) const;
   /// In the order of their names. Wildcards pass over hidden files and side files. A plain path matches itself.
+  /// Where names differ only in case, the one in the pattern's own case wins.
   [[nodiscard]] std::vector<InputMatch> find() const;
 
  private:
-  void search(const Path& below, size_t part, const Fields& fields, std::vector<InputMatch>& found) const;
+  void search(const Path& start, const Path& below, size_t part, const Fields& fields,
+              std::vector<InputMatch>& found) const;
 
   std::string text_;
-  Path fixed_;
+  Path folder_;
+  Path fixed_;  ///< from `folder_` to the first name with a wildcard
   std::vector<std::string> parts_;
 };
 
