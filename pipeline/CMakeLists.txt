@@ -10,6 +10,7 @@ normbake_library(pipeline
   inspect/normal_map.cpp
   inspect/picture.cpp
   inspect/preview.cpp
+  job/advice.cpp
   job/document.cpp
   job/job.cpp
   job/letter_case.cpp

@@ -3,26 +3,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <set>
 
 namespace normbake {
 namespace {
 
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 0; j < b.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j] ? 0 : 1);
-      diagonal = row[j + 1];
-      row[j + 1] = std::min({replaced, row[j] + 1, diagonal + 1});
+/// How many letters must be added, dropped, replaced or swapped with the next to turn `a` into `b`.
+size_t count_typos(std::string_view a, std::string_view b) {
+  // typos[i][j] is for the first i letters of a and the first j of b.
+  std::vector typos(a.size() + 1, std::vector<size_t>(b.size() + 1));
+  std::iota(typos[0].begin(), typos[0].end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    typos[i][0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replaced = typos[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      typos[i][j] = std::min({replaced, typos[i - 1][j] + 1, typos[i][j - 1] + 1});
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) typos[i][j] = std::min(typos[i][j], typos[i - 2][j - 2] + 1);
     }
   }
-  return row.back();
+  return typos.back().back();
+}
+
+/// In a very short word, or a code such as "f32le", another letter makes another meaning.
+size_t typos_allowed(std::string_view typed, std::string_view meant) {
+  const bool is_code = meant.find_first_of("0123456789") != std::string_view::npos;
+  if (is_code || std::min(typed.size(), meant.size()) < 3) return 0;
+  return typed.size() < 7 ? 1 : 2;
 }
 
 }  // namespace
@@ -76,33 +87,24 @@ std::optional<double> to_number(std::string_view text) {
   return number;
 }
 
+std::string bare_word(std::string_view word) {
+  std::string bare = lower_case(word);
+  std::erase_if(bare, [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
+  return bare;
+}
+
 std::optional<std::string> nearest_word(std::string_view word, const std::vector<std::string>& candidates) {
-  const std::string lower = lower_case(word.substr(0, 64));
-  constexpr std::array<std::array<std::string_view, 2>, 11> kElsewhere{{{"strength", "amplitude"},
-                                                                        {"scale", "amplitude"},
-                                                                        {"intensity", "amplitude"},
-                                                                        {"height", "amplitude"},
-                                                                        {"exaggeration", "amplitude"},
-                                                                        {"invert", "amplitude"},
-                                                                        {"wrap", "edge"},
-                                                                        {"tileable", "edge"},
-                                                                        {"directx", "convention"},
-                                                                        {"opengl", "convention"},
-                                                                        {"bake", "planar"}}};
-  const std::string dashes = lower.starts_with("--") ? "--" : "";
-  for (const auto& [theirs, ours] : kElsewhere) {
-    const std::string meant = dashes + std::string(ours);
-    if (lower.substr(dashes.size()) == theirs && std::ranges::count(candidates, meant) > 0) return meant;
-  }
-  std::optional<std::string> nearest;
-  size_t best = lower.size() / 3 + 2;
+  constexpr size_t kLongerThanAnyName = 64;
+  const std::string typed = bare_word(word.substr(0, kLongerThanAnyName));
+  std::map<size_t, std::set<std::string>> by_typos;
   for (const std::string& candidate : candidates) {
-    if (const size_t distance = edit_distance(lower, candidate); distance < best) {
-      best = distance;
-      nearest = candidate;
-    }
+    const std::string meant = bare_word(candidate);
+    const size_t typos = count_typos(typed, meant);
+    if (typos <= typos_allowed(typed, meant)) by_typos[typos].insert(candidate);
   }
-  return nearest;
+  if (by_typos.empty()) return std::nullopt;
+  const std::set<std::string>& nearest = by_typos.begin()->second;
+  return nearest.size() == 1 ? std::optional(*nearest.begin()) : std::nullopt;
 }
 
 std::string printable(std::string_view text) {

@@ -17,7 +17,9 @@ namespace normbake {
 [[nodiscard]] std::string list_choices(const std::vector<std::string>& choices);
 /// A finite decimal number and nothing else.
 [[nodiscard]] std::optional<double> to_number(std::string_view text);
-/// The candidate that `word` most likely misspells, or that other programs call so, if there is one.
+/// In lower case, without dashes, underscores and spaces.
+[[nodiscard]] std::string bare_word(std::string_view word);
+/// The candidate whose bare word is a typo or two from that of `word`, if just one is nearest.
 [[nodiscard]] std::optional<std::string> nearest_word(std::string_view word,
                                                       const std::vector<std::string>& candidates);
 /// With control characters as \xNN, so that a name cannot forge a log line or steer a terminal.

@@ -42,6 +42,33 @@ TEST_F(CommandLine, BadUsageIsStatusTwoWithAHint) {
   for (const auto& [words, hint] : cases) EXPECT_THAT(fails(2, "normbake " + words), HasSubstr(hint));
 }
 
+TEST_F(CommandLine, AFlagOfAnotherProgramLeadsToOurs) {
+  const std::vector<std::array<std::string, 2>> cases{
+      {"--flip-green", "did you mean '--convention directx'?"},
+      {"--flip-x", "did you mean '--swizzle -x,y,z'?"},
+      {"--ue5", "did you mean '--convention unreal'?"},
+      {"--sobel", "did you mean '--operator sobel'?"},
+      {"--band 2", "did you mean '--channel'?"},
+      {"--tile", "did you mean '--edge wrap' or '--tile-size'?"},
+      {"--tileable", "did you mean '--edge wrap'?"},
+      {"--size 512", "did you mean '--pixel-size', '--raw-size' or '--tile-size'?"},
+      {"--bits=8", "did you mean '--depth'?"},
+      {"--no-data 0", "did you mean '--nodata'?"},
+      {"--zfactor 2", "did you mean '--amplitude'?"},
+      {"--invert", "did you mean '--amplitude -N'?"},
+      {"--egde wrap", "did you mean '--edge'?"},
+      {"--threshold 1", "it belongs on a centroid job"}};
+  for (const auto& [flag, hint] : cases)
+    EXPECT_THAT(fails(2, "normbake planar a.png -o b.png " + flag), HasSubstr(hint));
+  EXPECT_THAT(fails(2, "normbake centroid a.png -o b.png --invert"), HasSubstr("did you mean '--solid light'?"));
+  EXPECT_THAT(fails(2, "normbake preview a.png -o b.png --convention dx"), HasSubstr("did you mean 'directx'?"));
+}
+
+TEST_F(CommandLine, AFlagThatIsCloseToNothingGetsNoGuess) {
+  for (const std::string flag : {"--seed", "--format", "--gamma", "--time", "--in", "-x"})
+    EXPECT_THAT(fails(2, "normbake planar a.png -o b.png " + flag), HasSubstr("see 'normbake planar --help'"));
+}
+
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
   for (const char* name : {"", "run", "planar", "spherical", "sphere", "centroid", "info", "preview", "compare",
                            "check", "merge", "schema", "completions"}) {

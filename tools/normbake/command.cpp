@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "normbake/simd.h"
+#include "pipeline/job/advice.h"
 
 namespace normbake {
 namespace {
@@ -24,6 +25,12 @@ uint64_t parse_memory(const std::string& given) {
 }
 
 }  // namespace
+
+Error bad_value(const std::string& flag, const std::string& text, const Syntax& syntax) {
+  const std::optional<std::string> meant = suggest_value(text, syntax.words);
+  return Error(fmt::format("{} cannot be '{}'; it takes {}{}", flag, text, syntax.accepts,
+                           meant ? "; " + did_you_mean({{*meant}}) : ""));
+}
 
 std::optional<std::string> Arguments::find(const std::string& name) const {
   const auto found = values.find(name);

@@ -25,6 +25,8 @@ struct Parameter {
   bool repeats = false;
 };
 
+[[nodiscard]] Error bad_value(const std::string& flag, const std::string& text, const Syntax& syntax);
+
 /// What the user gave, by parameter name.
 struct Arguments {
   std::map<std::string, std::vector<std::string>> values;
@@ -41,7 +43,7 @@ struct Arguments {
     const std::optional<std::string> text = find(name);
     if (!text) return std::nullopt;
     const auto result = type.parse(*Value::scalar(*text));
-    if (!result) throw Error(name + " cannot be '" + *text + "'; it takes " + type.syntax.accepts);
+    if (!result) throw bad_value(name, *text, type.syntax);
     return result->value;
   }
 };

@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "pipeline/job/advice.h"
+
 namespace normbake {
 namespace {
 
@@ -57,20 +59,29 @@ std::vector<std::string> reversed_for_parser(std::span<const std::string> words)
   return joined;
 }
 
+/// What to do about a word that is no flag of the command, or without a command, no command.
+std::string advice_for(std::string_view word, const Command* command) {
+  std::vector<Parameter> parameters = common_parameters();
+  std::vector<KnownName> known{{"--help"}, {"--version"}};
+  if (command == nullptr) {
+    for (const Command& other : commands()) known.push_back({other.name});
+  } else {
+    parameters.insert(parameters.end(), command->parameters.begin(), command->parameters.end());
+  }
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name.starts_with('-')) known.push_back({parameter.name, parameter.words});
+  }
+  if (const auto suggestions = suggest_names(word, known); !suggestions.empty()) return did_you_mean(suggestions);
+  if (const auto owners = kernels_with_option(word); !owners.empty())
+    return fmt::format("it belongs on a {} job", list_choices(owners));
+  return fmt::format("see 'normbake {}--help'", command != nullptr ? command->name + " " : "");
+}
+
 Error unexpected(const std::string& word, const Command* command) {
   if (command != nullptr && !word.starts_with('-'))
     return Error(fmt::format("'{}' is one argument too many; for example: normbake {}", word, command->examples[0]));
-  std::vector<std::string> known;
-  for (const Parameter& parameter : common_parameters()) known.push_back(parameter.name);
-  if (command == nullptr) {
-    for (const Command& other : commands()) known.push_back(other.name);
-  } else {
-    for (const Parameter& parameter : command->parameters) known.push_back(parameter.name);
-  }
-  const auto nearest = nearest_word(word.substr(0, word.find('=')), known);
   return Error(fmt::format("unknown {} '{}'; {}", word.starts_with('-') ? "flag" : "command", word,
-                           nearest ? "did you mean '" + *nearest + "'?"
-                                   : "see 'normbake " + (command != nullptr ? command->name + " " : "") + "--help'"));
+                           advice_for(word.substr(0, word.find('=')), command)));
 }
 
 void add_common_parameters(CLI::App& app, Arguments& arguments) {
