@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "pipeline/base/recorded_format.h"
+#include "pipeline/job/advice.h"
 #include "pipeline/read/decoder.h"
 
 namespace normbake {
@@ -132,7 +133,7 @@ std::vector<Option> make_table() {
         FIELD(centroid.where), "window", "Normals wherever the window gives one, or only on the surface pixels."),
 
     row("convention", output, all, choice_type(kConventionNames), FIELD(output.vectors.convention), "opengl",
-        "directx and unreal negate Y; the rest mean opengl."),
+        "directx and unreal negate Y, and so does unity unless up is z; the rest mean opengl."),
     row("up", output, all, choice_type(kUpAxisNames), FIELD(output.vectors.up), "z",
         "The axis that points up: y stores (x, z, -y), and x stores (z, y, -x)."),
     row("swizzle", output, all, swizzle_type(), FIELD(output.vectors.swizzle), "x,y,z",
@@ -175,7 +176,7 @@ void Option::apply(const Value::Entry& entry, Settings& settings) const {
   }
   const std::string given =
       value.kind == Value::Kind::list ? fmt::format("[{}]", fmt::join(items_of(value), ", ")) : value.text;
-  const auto nearest = given.empty() ? std::nullopt : nearest_word(given, syntax.words);
+  const auto nearest = suggest_value(given, syntax.words);
   throw Error(entry.place, fmt::format("{} {}; it takes {}{}", shown,
                                        given.empty() ? "has no usable value" : "cannot be '" + given + "'",
                                        syntax.accepts, nearest ? "; did you mean '" + *nearest + "'?" : ""));

@@ -17,6 +17,7 @@ struct Value {
     std::string key;
     Place place;  ///< of the key
     Ptr value;
+    bool merged = false;  ///< from another map, by `<<`
   };
 
   Kind kind = Kind::empty;
@@ -24,6 +25,7 @@ struct Value {
   std::string text;
   std::vector<Ptr> items;
   std::vector<Entry> entries;
+  std::vector<Error> faults;  ///< of a whole document: keys that were passed over, such as repeated ones
 
   [[nodiscard]] static Ptr scalar(std::string text, Place place = {}) {
     return std::make_shared<Value>(Value{Kind::scalar, std::move(place), std::move(text)});

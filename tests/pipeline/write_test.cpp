@@ -213,7 +213,7 @@ TEST_F(Write, AnImageTooLargeForItsFormatIsRefused) {
 
 TEST_F(Write, PointListsUseImageCoordinates) {
   write_image("in.png", image_of(Field::of({2, 600}, [](int, int y) { return y < 400; }), "uint8"));
-  ok("normbake centroid in.png -o o.csv -o o.json --convention directx");
+  ok("normbake centroid in.png -o o.csv -o o.json -o o.png --convention directx");
   EXPECT_EQ(read_text("o.csv"), "x,y,nx,ny\n0,400,0,-1\n1,400,0,-1\n");
   EXPECT_EQ(ok("jq -c . o.json"), R"([{"x":0,"y":400,"nx":0,"ny":-1},{"x":1,"y":400,"nx":0,"ny":-1}])"
                                   "\n");
