@@ -12,7 +12,10 @@ normbake_library(pipeline
   inspect/preview.cpp
   job/advice.cpp
   job/document.cpp
+  job/faults.cpp
   job/job.cpp
+  job/job_checks.cpp
+  job/layer.cpp
   job/letter_case.cpp
   job/option_types.cpp
   job/options.cpp

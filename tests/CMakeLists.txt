@@ -37,6 +37,7 @@ normbake_tests(pipeline_tests
   pipeline/fault_test.cpp
   pipeline/gpu_texture_test.cpp
   pipeline/inspect_test.cpp
+  pipeline/job_errors_test.cpp
   pipeline/job_file_test.cpp
   pipeline/letter_case_test.cpp
   pipeline/library_test.cpp

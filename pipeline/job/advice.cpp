@@ -114,6 +114,7 @@ std::vector<Suggestion> by_value(std::string_view word, std::span<const KnownNam
   std::vector<Suggestion> found;
   if (bare_word(word).size() < 2) return found;
   for (const KnownName& one : known) {
+    if (!found.empty() && found.back().name == one.name) continue;  // one option, as several kernels have it
     if (const auto value = find_value(word, one.values)) found.push_back({std::string(one.name), *value});
   }
   return found;

@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "pipeline/base/text.h"
+#include "pipeline/job/faults.h"
 
 namespace normbake {
 namespace {
@@ -31,6 +32,7 @@ class Builder final : public YAML::EventHandler {
   explicit Builder(std::string name) : name_(std::move(name)) {}
 
   [[nodiscard]] Value::Ptr root() const { return root_; }
+  [[nodiscard]] const Faults& faults() const { return faults_; }
   [[nodiscard]] Place place_of(const YAML::Mark& mark) const { return {name_, mark.line + 1, mark.column + 1}; }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
@@ -117,7 +119,7 @@ class Builder final : public YAML::EventHandler {
   }
 
   /// Turns a map's alternating keys and values into entries. Its own keys win over merged ones.
-  static void pair_up(Value& map) {
+  void pair_up(Value& map) {
     std::map<std::string, int> lines;
     std::vector<Value::Ptr> merged;
     for (size_t i = 0; i + 1 < map.items.size(); i += 2) {
@@ -132,14 +134,16 @@ class Builder final : public YAML::EventHandler {
       }
       const std::string name = replace_all(lower_case(trimmed(key.text)), "-", "_");
       if (const auto [first, added] = lines.emplace(name, key.place.line); !added) {
-        throw Error(key.place, fmt::format("duplicate key '{}'; remove it here or on line {}", name, first->second));
+        faults_.add({key.place, fmt::format("duplicate key '{}'; remove it here or on line {}", name, first->second)});
+        continue;
       }
       map.entries.push_back({name, key.place, value});
     }
     for (const Value::Ptr& other : merged) {
       if (other->kind != Value::Kind::map) throw Error(other->place, "'<<' merges only maps, such as an alias of one");
       for (const Value::Entry& entry : other->entries) {
-        if (lines.emplace(entry.key, 0).second) map.entries.push_back(entry);
+        if (lines.emplace(entry.key, 0).second)
+          map.entries.push_back({.key = entry.key, .place = entry.place, .value = entry.value, .merged = true});
       }
     }
     map.items.clear();
@@ -149,6 +153,7 @@ class Builder final : public YAML::EventHandler {
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Built> anchors_;
   Value::Ptr root_;
+  Faults faults_;
   size_t count_ = 0;
   size_t documents_ = 0;
 };
@@ -235,7 +240,9 @@ Value::Ptr parse_document(const std::string& text, const std::string& name) {
     throw Error(builder.place_of(error.mark), explain(error, plain));
   }
   if (!builder.root()) throw Error(name, "the job file is empty; it needs a list of 'jobs'");
-  return builder.root();
+  const auto root = std::make_shared<Value>(*builder.root());
+  root->faults = builder.faults().in_file_order();
+  return root;
 }
 
 }  // namespace normbake

@@ -26,7 +26,7 @@ struct Job {
   std::vector<JobOutput> outputs;
 };
 
-/// Reads a whole job file's document. Relative paths start at `folder`. Throws at the first fault.
+/// Reads a whole job file's document. Relative paths start at `folder`. Throws an `ErrorList` of its faults.
 [[nodiscard]] std::vector<Job> read_jobs(const Value& document, const Path& folder);
 
 /// Reads one job's map, with no defaults above it: what a kernel command is.

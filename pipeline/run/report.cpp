@@ -111,13 +111,13 @@ void check_report_path(const Path& path) {
 }
 
 void write_report(const Path& path, const Path& job_file, Shard shard, const RunResult& result,
-                  const std::string& error) {
+                  const std::vector<std::string>& errors) {
   Json report = empty_report();
   report["job_file"] = job_file.string();
   report["shards"].push_back(shard.index);
   report["shard_count"] = shard.count;
   report["bakes_in_all_shards"] = result.bakes_in_all_shards;
-  if (!error.empty()) report["errors"].push_back(error);
+  report["errors"] = errors;
   report["warnings"] = result.warnings;
   report["seconds"] = result.seconds;
   for (const BakeResult& bake : result.bakes) report["bakes"].push_back(to_json(bake));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "pipeline/base/plugin.h"
 #include "pipeline/base/recorded_format.h"
@@ -106,9 +107,22 @@ const std::vector<Format>& formats() {
        .depths = {u8},
        .max_side = 23000,
        .alpha = false,
+       .compression = false,
        .description = false},
-      {"CSV", {".csv"}, make_csv_encoder, {f32}, kAnySide, point_list},
-      {"JSON", {".json"}, make_json_encoder, {f32}, kAnySide, point_list},
+      {.name = "CSV",
+       .extensions = {".csv"},
+       .make_encoder = make_csv_encoder,
+       .depths = {f32},
+       .max_side = kAnySide,
+       .kind = point_list,
+       .compression = false},
+      {.name = "JSON",
+       .extensions = {".json"},
+       .make_encoder = make_json_encoder,
+       .depths = {f32},
+       .max_side = kAnySide,
+       .kind = point_list,
+       .compression = false},
   };
   return all;
 }
@@ -130,37 +144,52 @@ const Format& format_of(const Path& path) {
       fmt::format("'{}' names no format that normbake writes; end it in {}", path.string(), list_choices(known)));
 }
 
-std::optional<Conflict> find_conflict(const Format& format, const OutputSettings& settings, bool z_can_be_negative) {
-  if (format.kind == Format::Kind::point_list) return std::nullopt;
+std::vector<std::string> Feature::format_names() const {
+  std::vector<std::string> names;
+  for (const Format& format : formats()) {
+    if (is_in(format)) names.push_back(format.name);
+  }
+  return names;
+}
+
+Feature feature_set_by(std::string_view option) {
+  static const std::map<std::string_view, Feature> special{
+      {"mips", {"mip levels", [](const Format& format) { return format.mips; }}},
+      {"compression", {"compression", [](const Format& format) { return format.compression; }}}};
+  if (const auto found = special.find(option); found != special.end()) return found->second;
+  return {"pixels", [](const Format& format) { return format.kind != Format::Kind::point_list; }};
+}
+
+std::vector<Conflict> find_conflicts(const Format& format, const OutputSettings& settings, bool z_can_be_negative) {
+  std::vector<Conflict> conflicts;
+  if (format.kind == Format::Kind::point_list) return conflicts;
   const Depth depth = settings.depth.value_or(format.depths[0]);
   if (std::ranges::find(format.depths, depth) == format.depths.end()) {
     std::vector<std::string> depths;
     for (const Depth known : format.depths) depths.push_back(kDepthNames.of(known));
-    return Conflict{{"depth"},
-                    fmt::format("{} has no depth '{}'; use {}, or another format", format.name, kDepthNames.of(depth),
-                                list_choices(depths))};
-  }
-  if (settings.vectors.range == Range::signed_unit && !is_float(depth)) {
-    return Conflict{{"range"}, "'range: signed' needs floats; write EXR, or TIFF with 'depth: float'"};
+    conflicts.push_back({{"depth"},
+                         fmt::format("{} has no depth '{}'; use {}, or another format", format.name,
+                                     kDepthNames.of(depth), list_choices(depths))});
+  } else if (settings.vectors.range == Range::signed_unit && !is_float(depth)) {
+    conflicts.push_back({{"range", "depth"}, "'range: signed' needs floats; write EXR, or TIFF with 'depth: float'"});
   }
   if (settings.alpha.value_or(Alpha::none) != Alpha::none && !holds_alpha(format, settings)) {
-    return Conflict{{"alpha"},
-                    is_bc5(format, settings) ? "BC5 has no alpha; use 'alpha: none' or 'compression: none'"
-                                             : format.name + " has no alpha; use 'alpha: none' or another format"};
-  }
-  if (settings.mips.value_or(false) && !format.mips) {
-    return Conflict{{"mips"}, format.name + " has no mip levels; write DDS, KTX2, EXR or TIFF"};
+    conflicts.push_back({{"alpha", "compression"},
+                         is_bc5(format, settings)
+                             ? "BC5 has no alpha; use 'alpha: none' or 'compression: none'"
+                             : format.name + " has no alpha; use 'alpha: none' or another format"});
   }
   const Encoding encoding = settings.vectors.encoding;
   const bool drops_sign = encoding == Encoding::xyz ? is_bc5(format, settings) : encoding != Encoding::octahedral;
   if (drops_sign && (z_can_be_negative || settings.vectors.axes()[2] != SignedAxis{2})) {
-    return Conflict{
-        {"encoding", "swizzle", "up", "space"},
-        fmt::format("{} cannot hold these normals, whose third component can be negative; use 'encoding: octahedral'{}",
-                    encoding == Encoding::xyz ? "BC5" : "'encoding: " + kEncodingNames.of(encoding) + "'",
-                    z_can_be_negative ? " or 'space: tangent'" : ", or keep z third")};
+    conflicts.push_back(
+        {{"encoding", "swizzle", "up", "space", "compression"},
+         fmt::format(
+             "{} cannot hold these normals, whose third component can be negative; use 'encoding: octahedral'{}",
+             encoding == Encoding::xyz ? "BC5" : "'encoding: " + kEncodingNames.of(encoding) + "'",
+             z_can_be_negative ? " or 'space: tangent'" : ", or keep z third")});
   }
-  return std::nullopt;
+  return conflicts;
 }
 
 OutputLayout plan_layout(const Path& path, const OutputSettings& settings, const BakeTraits& bake) {

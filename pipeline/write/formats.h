@@ -19,6 +19,7 @@ struct Format {
   bool alpha = true;
   bool two_channels = false;
   bool mips = false;
+  bool compression = true;
   bool georeferenced = false;
   bool description = true;
   bool held_whole = false;  ///< its writer keeps the image in memory
@@ -30,15 +31,25 @@ struct Format {
 /// The same, but throws an error that lists the formats.
 [[nodiscard]] const Format& format_of(const Path& path);
 
-/// Why settings cannot be written, and the options that it is about.
+/// What a format must have for an output option to do anything.
+struct Feature {
+  std::string_view name;
+  bool (*is_in)(const Format&);
+
+  [[nodiscard]] std::vector<std::string> format_names() const;
+};
+
+[[nodiscard]] Feature feature_set_by(std::string_view option);
+
+/// Why settings cannot be written, and the options that it follows from, the likeliest to be wrong first.
 struct Conflict {
   std::vector<std::string> options;
   std::string message;
 };
 
 /// `z_can_be_negative`: the kernel's own Z, before any output option.
-[[nodiscard]] std::optional<Conflict> find_conflict(const Format& format, const OutputSettings& settings,
-                                                    bool z_can_be_negative);
+[[nodiscard]] std::vector<Conflict> find_conflicts(const Format& format, const OutputSettings& settings,
+                                                   bool z_can_be_negative);
 
 /// What an output takes over from the bake.
 struct BakeTraits {

@@ -6,6 +6,8 @@
 
 #include <cstdio>
 
+#include "pipeline/job/faults.h"
+
 namespace normbake {
 namespace {
 
@@ -36,6 +38,10 @@ std::string describe_files(const BakeResult& bake) {
 void print_line(std::string_view text) { write(stdout, printable(text) + "\n"); }
 
 void print_problem(std::string_view text) { write(stderr, printable(text) + "\n"); }
+
+void print_error(const std::exception& error) {
+  for (const std::string& message : messages_of(error)) print_problem(message);
+}
 
 void print_facts(const Facts& facts) {
   size_t width = 0;

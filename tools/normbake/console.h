@@ -12,6 +12,8 @@ namespace normbake {
 void print_line(std::string_view text);
 /// The same on standard error.
 void print_problem(std::string_view text);
+/// A line for each of its messages.
+void print_error(const std::exception& error);
 void print_facts(const Facts& facts);
 
 /// Shows a run: a line for each bake, a summary, and progress as a bar on a terminal or a rare line in a log.

@@ -48,7 +48,7 @@ ExitStatus bake(const Job& job, const Arguments& arguments) {
   try {
     return console.finish(run_jobs({&job, 1}, std::nullopt, console.options()));
   } catch (const Error& clash) {
-    print_problem(clash.what());
+    print_error(clash);
     return kBadUsage;
   }
 }

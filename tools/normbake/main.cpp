@@ -38,7 +38,7 @@ ExitStatus run(std::span<const std::string> words) {
     with_threads(arguments.run.threads, [&] { status = action(); });
     return status;
   } catch (const std::exception& error) {
-    print_problem(error.what());
+    print_error(error);
     return on_error;
   }
 }

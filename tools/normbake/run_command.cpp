@@ -1,3 +1,4 @@
+#include "pipeline/job/faults.h"
 #include "pipeline/run/report.h"
 #include "tools/normbake/console.h"
 
@@ -22,14 +23,15 @@ ExitStatus run(const Arguments& arguments, Shard shard) {
   options.shard = shard;
 
   RunResult result;
-  std::string refusal;
+  std::vector<std::string> refusals;
   try {
     result = run_job_file(job_file, options);
   } catch (const Error& error) {
-    print_problem(refusal = error.what());
+    print_error(error);
+    refusals = messages_of(error);
   }
-  const ExitStatus status = refusal.empty() ? console.finish(result) : kBadUsage;
-  if (const auto report = arguments.find("--report")) write_report(*report, job_file, shard, result, refusal);
+  const ExitStatus status = refusals.empty() ? console.finish(result) : kBadUsage;
+  if (const auto report = arguments.find("--report")) write_report(*report, job_file, shard, result, refusals);
   return status;
 }
 

@@ -1,0 +1,115 @@
+#include "pipeline/job/job_checks.h"
+
+#include <fmt/core.h>
+
+#include "pipeline/write/formats.h"
+
+namespace normbake {
+namespace {
+
+using Entry = Value::Entry;
+
+bool has_index(const OutputTemplate& name) { return name.has("{x}") || name.has("{y}"); }
+
+/// Refuses the output options written in `map` that none of `formats` uses. `lack` begins the message: "CSV has no".
+void check_options_are_used(const Job& job, const Value& map, const Layer& layer,
+                            const std::vector<const Format*>& formats, std::string_view lack, Faults& faults) {
+  for (const Entry& entry : map.entries) {
+    const Option* option = find_option(entry.key, job.kernel);
+    if (option == nullptr || option->group != Option::Group::output) continue;
+    if (entry.merged || !layer.trusts({entry.key})) continue;
+    const std::string& value = layer.settings.canonical.at(entry.key);
+    if (value == "false" || value == "none") continue;  // which is what such a format does anyway
+    const Feature feature = feature_set_by(entry.key);
+    if (std::ranges::any_of(formats, [&](const Format* format) { return feature.is_in(*format); })) continue;
+    const std::string shown = entry.place.line > 0 ? "'" + entry.key + "'" : option->flag();
+    faults.add({entry.place, fmt::format("{} {}, so {} does nothing; remove it, or write {}", lack, feature.name, shown,
+                                         list_choices(feature.format_names()))},
+               entry.key);
+  }
+}
+
+void check_placeholders(const Job& job, const OutputTemplate& name, const Place& place) {
+  const auto inputs_have = [&](std::string_view placeholder) {
+    return !job.inputs.empty() &&
+           std::ranges::all_of(job.inputs, [&](const JobInput& input) { return input.pattern.has(placeholder); });
+  };
+  if (has_index(name) && !job.settings.tile_size && !inputs_have("{x}")) {
+    throw Error(place, name.text() + ": {x} and {y} need 'tile_size', or an input with {x} and {y}");
+  }
+  const bool is_cut = job.settings.tile_size && has_index(name);
+  if (is_cut && (name.has("{z}") || (name.has("{stem}") && (job.settings.mosaic || inputs_have("{x}"))))) {
+    throw Error(place, name.text() +
+                           ": 'tile_size' cuts a tile set anew, so its pieces have no {z} or {stem}; name them by "
+                           "{x} and {y} alone, or drop 'tile_size'");
+  }
+  if (name.has("{z}") && !inputs_have("{z}")) throw Error(place, name.text() + ": {z} needs an input with {z}");
+  if ((name.has("{stem}") || name.has("{dir}")) && job.inputs.empty()) {
+    throw Error(place, name.text() + ": a sphere has no input to give {stem} or {dir}; write the name out");
+  }
+}
+
+void check_tile_options(const Job& job, const Value& map, const Layer& layer, Faults& faults) {
+  const auto refuse = [&](const char* key, const char* message) {
+    if (const Entry* entry = find_entry(map, key)) faults.add({entry->place, message}, key);
+  };
+  const bool cut = std::ranges::any_of(job.outputs, [](const JobOutput& output) { return has_index(output.path); });
+  if (!cut && layer.trusts({"outputs"}))
+    refuse("tile_size", "'tile_size' needs an output with {x} and {y} in its path");
+
+  const bool patterned =
+      std::ranges::any_of(job.inputs, [](const JobInput& input) { return input.pattern.has("{x}"); });
+  if (patterned || !layer.trusts({"input"})) return;
+  if (job.settings.overlap.value_or(0) > 0 && !job.settings.mosaic && layer.trusts({"mosaic"}))
+    refuse("overlap", "'overlap' needs an input with {x} and {y}");
+  if (job.settings.flip_tile_y)
+    refuse("flip_tile_y", "'flip_tile_y' needs an input with {x} and {y}; for an image's rows use 'flip_y'");
+}
+
+}  // namespace
+
+bool is_in_object_space(const Job& job) {
+  return job.kernel == KernelKind::spherical && job.settings.space == Space::object;
+}
+
+void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults) {
+  const std::string& name = output.path.text();
+  const Format& format = format_of(name);
+  check_options_are_used(job, map, layer, {&format}, fmt::format("{}: {} has no", name, format.name), faults);
+  for (const Conflict& conflict : find_conflicts(format, output.settings.output, is_in_object_space(job))) {
+    if (!layer.trusts(conflict.options)) continue;
+    faults.add({layer.place_of(conflict.options, output.place), name + ": " + conflict.message}, conflict.options[0]);
+  }
+  if (layer.trusts({"input", "tile_size", "mosaic"}))
+    faults.attempt(name, [&] { check_placeholders(job, output.path, output.place); });
+
+  if (!layer.trusts({"kernel"})) return;
+  const bool lists_points = format.kind == Format::Kind::point_list;
+  if (lists_points && job.kernel != KernelKind::centroid)
+    faults.add({output.place, name + ": only 'centroid' writes point lists; name an image"});
+  if (!lists_points && output.settings.output.alpha == Alpha::height &&
+      find_option("amplitude", job.kernel) == nullptr) {
+    faults.add(
+        {layer.place_of({"alpha"}, output.place), "this kernel has no height for 'alpha: height'; use mask or none"},
+        "alpha");
+  }
+}
+
+void check_job(const Job& job, const Value& map, const Layer& layer, Faults& faults) {
+  if (job.kernel == KernelKind::sphere && !job.settings.size && layer.trusts({"size"}))
+    faults.add({job.place, "a sphere needs 'size'; add it"});
+  check_tile_options(job, map, layer, faults);
+  if (layer.trusts({"outputs"})) {
+    std::vector<const Format*> formats;
+    formats.reserve(job.outputs.size());
+    for (const JobOutput& output : job.outputs) formats.push_back(&format_of(output.path.text()));
+    check_options_are_used(job, map, layer, formats, "no output of this job has", faults);
+  }
+  const auto [x, y] = job.settings.mask_edge;
+  if (x != y && std::min(x, y) >= MaskEdge::empty) {
+    faults.add({layer.place_of({"edge"}, job.place),
+                "void along one axis and solid along the other leave the corners open; use clamp for one"});
+  }
+}
+
+}  // namespace normbake

@@ -1,0 +1,90 @@
+#include "pipeline/job/layer.h"
+
+#include <fmt/core.h>
+
+namespace normbake {
+namespace {
+
+using Entry = Value::Entry;
+
+std::string advice_for(const std::string& key, const Scope& scope, const std::vector<Suggestion>& suggestions) {
+  if (to_number(key)) return "if this is the end of a number, write it with a decimal point, not a comma";
+  if (!suggestions.empty()) return did_you_mean(suggestions);
+  if (const auto owners = kernels_with_option(key); !owners.empty())
+    return fmt::format("it belongs on a {} job", list_choices(owners));
+  std::vector<std::string> names;
+  for (const KnownName& known : scope.keys) {
+    if (std::ranges::find(names, known.name) == names.end()) names.emplace_back(known.name);
+  }
+  return "known keys are " + list_choices(names);
+}
+
+void apply_option(const Option& option, const Entry& entry, const Value& map, Settings& settings) {
+  if (!option.instead_of.empty() && find_entry(map, option.instead_of) != nullptr)
+    throw Error(entry.place, fmt::format("'{}' stands instead of '{}'; give only one", option.name, option.instead_of));
+  option.apply(entry, settings);
+}
+
+}  // namespace
+
+const Entry* find_entry(const Value& map, std::string_view key) {
+  const auto found = std::ranges::find(map.entries, key, &Entry::key);
+  return found == map.entries.end() ? nullptr : &*found;
+}
+
+Scope::Scope(std::string title, const std::vector<std::string_view>& structure,
+             const std::function<bool(const Option&)>& wanted)
+    : name(std::move(title)) {
+  for (const std::string_view key : structure) keys.push_back({key});
+  for (const Option& option : normbake::options()) {
+    if (!wanted(option)) continue;
+    options.push_back(&option);
+    keys.push_back({option.name, option.syntax.words});
+  }
+}
+
+void Layer::apply(const Value& map, const Scope& scope, Faults& faults) {
+  for (const Entry& entry : map.entries) {
+    const auto option = std::ranges::find(scope.options, entry.key, &Option::name);
+    if (option == scope.options.end()) continue;
+    places_[entry.key] = entry.place;
+    doubtful_.erase(entry.key);
+    if (!faults.attempt(entry.key, [&] { apply_option(**option, entry, map, settings); })) doubt(entry.key);
+  }
+}
+
+void Layer::check_keys(const Value& map, const Scope& scope, Faults& faults) {
+  for (const Entry& entry : map.entries) {
+    if (std::ranges::find(scope.keys, entry.key, &KnownName::name) != scope.keys.end()) continue;
+    const std::vector<Suggestion> suggestions = suggest_names(entry.key, scope.keys);
+    const std::string advice = advice_for(entry.key, scope, suggestions);
+    faults.add({entry.place, fmt::format("unknown key '{}' in {}; {}", entry.key, scope.name, advice)}, entry.key);
+    doubt(entry.key);
+    for (const Suggestion& suggestion : suggestions) doubt(suggestion.name);
+  }
+}
+
+bool Layer::trusts(const std::vector<std::string>& keys) const {
+  return std::ranges::none_of(keys, [&](const std::string& key) { return doubtful_.contains(key); });
+}
+
+Place Layer::place_of(const std::vector<std::string>& names, const Place& otherwise) const {
+  const auto found = std::ranges::find_if(names, [&](const std::string& name) { return places_.contains(name); });
+  return found == names.end() ? otherwise : places_.at(*found);
+}
+
+void check_values(const Value& map, const Scope& scope, Faults& faults) {
+  for (const Entry& entry : map.entries) {
+    Faults refusals;
+    bool accepted = false;
+    for (const Option* option : scope.options) {
+      if (option->name != entry.key) continue;
+      Settings scratch;
+      accepted |= refusals.attempt(entry.key, [&] { option->apply(entry, scratch); });
+    }
+    if (accepted) continue;
+    for (const Error& refusal : refusals.in_file_order()) faults.add(refusal, entry.key);
+  }
+}
+
+}  // namespace normbake

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <set>
+
+#include "pipeline/job/advice.h"
+#include "pipeline/job/faults.h"
+#include "pipeline/job/options.h"
+
+namespace normbake {
+
+[[nodiscard]] const Value::Entry* find_entry(const Value& map, std::string_view key);
+
+/// The keys that one kind of map may have.
+struct Scope {
+  std::string name;  ///< "a planar job"
+  std::vector<KnownName> keys;
+  std::vector<const Option*> options;
+
+  /// `structure` are the keys that are no options. They outlive the scope.
+  Scope(std::string title, const std::vector<std::string_view>& structure,
+        const std::function<bool(const Option&)>& wanted);
+};
+
+/// The options that hold at one level of a job file: its defaults, a job or an output.
+class Layer {
+ public:
+  /// Sets the scope's options that the map has.
+  void apply(const Value& map, const Scope& scope, Faults& faults);
+  /// Each key that the scope lacks is a fault, and puts in doubt what it may have meant.
+  void check_keys(const Value& map, const Scope& scope, Faults& faults);
+
+  /// A key is in doubt if a fault hides what it should be. Checks that need it are left out, or one fault would
+  /// give many errors.
+  void doubt(std::string_view key) { doubtful_.emplace(key); }
+  [[nodiscard]] bool trusts(const std::vector<std::string>& keys) const;
+
+  /// Where the first of `names` that is set stands.
+  [[nodiscard]] Place place_of(const std::vector<std::string>& names, const Place& otherwise) const;
+
+  Settings settings;
+
+ private:
+  std::map<std::string, Place> places_;
+  std::set<std::string> doubtful_;
+};
+
+/// Each value must suit one of the scope's options of that name, whichever kernel that is for.
+void check_values(const Value& map, const Scope& scope, Faults& faults);
+
+}  // namespace normbake
