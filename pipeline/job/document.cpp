@@ -203,7 +203,13 @@ std::string explain(const YAML::Exception& error, std::string text) {
   std::erase(text, '\0');  // enough to see the ASCII in UTF-16
   std::istringstream lines(text);
   std::string line;
-  for (int i = 0; i <= error.mark.line; ++i) std::getline(lines, line);
+  for (int number = 1; number <= error.mark.line + 1 && std::getline(lines, line); ++number) {
+    // The parser stumbles over these only on a later line.
+    const std::string_view start = trimmed(line);
+    if (start.starts_with("```")) return fmt::format("line {} is a Markdown fence; remove it and its twin", number);
+    if (start.starts_with("// ") || start.starts_with("/* "))
+      return fmt::format("the comment on line {} must start with '#', in JSON too", number);
+  }
   const auto has = [](const std::string& where, std::string_view part) {
     return where.find(part) != std::string::npos;
   };

@@ -91,6 +91,8 @@ TEST_F(JobFile, FaultsOfStructureAndPaths) {
   EXPECT_THAT(refusal(R"({"jobs": [{"kernel": "sphere", "size": 8, "radius": 1,5, "outputs": "b.png"}]})"),
               HasSubstr("decimal point"));
   EXPECT_THAT(refusal("jobs: [{kernel: sphere, outputs: b.png}]"), HasSubstr("needs 'size'"));
+  EXPECT_THAT(refusal("```yaml\n" + job_with("") + "```\n"), HasSubstr("line 1 is a Markdown fence"));
+  EXPECT_THAT(refusal("{\n  // the ball\n  \"jobs\": []\n}"), HasSubstr("the comment on line 2 must start with '#'"));
   EXPECT_THAT(refusal("# nothing\n"), HasSubstr("empty"));
   EXPECT_THAT(refusal("kernel: planar"), HasSubstr("'jobs'"));
 }
