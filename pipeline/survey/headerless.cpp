@@ -17,8 +17,10 @@ constexpr double kFarSmoother = 8;
 /// How much numbers change between neighbours, for how much they differ at all.
 class Roughness {
  public:
-  void add(double before, double value) {
-    steps_ += std::abs(value - before);
+  /// Numbers run in a circle of `period`, so that signed ones are smooth where they cross zero.
+  void add(double before, double value, double period) {
+    const double step = std::abs(value - before);
+    steps_ += std::min(step, period - step);
     range_.include({value, value});
   }
 
@@ -72,6 +74,7 @@ uint32_t reversed(uint32_t bits, int size) { return __builtin_bswap32(bits) >> (
 
 void Evidence::add(const Patch& patch) {
   const int size = sample_bytes(patch.file.layout.type);
+  const double period = std::exp2(8 * size);
   if (file == nullptr) file = &patch.file;
   for (int y = 0; y < patch.size.height; ++y) {
     const ByteSpan row = patch.bytes.subspan(y * patch.row_bytes);
@@ -81,8 +84,8 @@ void Evidence::add(const Patch& patch) {
       const uint32_t left = x > 0 ? sample_at(row, x - 1, size) : value;
       const uint32_t above = y > 0 ? sample_at(patch.bytes.subspan((y - 1) * patch.row_bytes), x, size) : value;
       for (const uint32_t before : {left, above}) {
-        little_endian.add(magnitude(before), magnitude(value));
-        big_endian.add(magnitude(reversed(before, size)), magnitude(reversed(value, size)));
+        little_endian.add(magnitude(before), magnitude(value), period);
+        big_endian.add(magnitude(reversed(before, size)), magnitude(reversed(value, size)), period);
       }
       if (size == 2 && x > 0) add_bytes(static_cast<int>(left), static_cast<int>(value));
     }
