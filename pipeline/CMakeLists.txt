@@ -27,6 +27,7 @@ normbake_library(pipeline
   read/ground.cpp
   read/image_file.cpp
   read/interpretation.cpp
+  read/length_unit.cpp
   read/mosaic.cpp
   read/png_decoder.cpp
   read/png_unfilter.cpp
