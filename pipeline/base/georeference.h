@@ -1,12 +1,24 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 #include <optional>
 #include <string>
 
 #include "normbake/plane.h"
 
 namespace normbake {
+
+/// Where a CRS's X and Y point. Some national grids count westings and southings, in either order.
+struct Axes {
+  double east_from_x = 1;
+  double east_from_y = 0;
+  double north_from_x = 0;
+  double north_from_y = 1;
+
+  [[nodiscard]] double east(double x, double y) const { return east_from_x * x + east_from_y * y; }
+  [[nodiscard]] double north(double x, double y) const { return north_from_x * x + north_from_y * y; }
+};
 
 /// What normbake needs to know about a coordinate reference system.
 struct Crs {
@@ -19,11 +31,24 @@ struct Crs {
   double semi_major = 0;   ///< metres
   double eccentricity_squared = 0;
   std::optional<double> vertical_unit;  ///< metres; negative if the axis points down
+  Axes axes;
 
   /// Metres in the unit that ground sizes are stated in: the CRS's own for a flat grid, else the metre.
   [[nodiscard]] double ground_unit() const { return kind == Kind::geographic ? 1 : unit; }
 
-  [[nodiscard]] static Crs web_mercator() { return {Kind::web_mercator, "Web Mercator", "EPSG:3857", 1, 6378137}; }
+  [[nodiscard]] static Crs wgs84() { return on_earth(Kind::geographic, "WGS 84", "EPSG:4326", std::numbers::pi / 180); }
+  [[nodiscard]] static Crs web_mercator() { return on_earth(Kind::web_mercator, "Web Mercator", "EPSG:3857", 1); }
+
+  /// On the ellipsoid of WGS 84.
+  [[nodiscard]] static Crs on_earth(Kind kind, const char* name, const char* definition, double unit) {
+    constexpr double kFlattening = 1 / 298.257223563;
+    return {.kind = kind,
+            .name = name,
+            .definition = definition,
+            .unit = unit,
+            .semi_major = 6378137,
+            .eccentricity_squared = kFlattening * (2 - kFlattening)};
+  }
 };
 
 /// Where a grid lies: X = t[0] + column t[1] + row t[2], Y = t[3] + column t[4] + row t[5], from its top left corner.

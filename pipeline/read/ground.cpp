@@ -26,28 +26,38 @@ GroundScale ground_scale(const Georeference& place, const MapScale& map) {
   const auto& t = place.transform;
   const double determinant = t[1] * t[5] - t[2] * t[4];
   const GroundScale grid{t[5] / determinant, t[4] / determinant, -t[2] / determinant, -t[1] / determinant};
-  return {map.xx * grid.east_from_right + map.xy * grid.north_from_right,
-          map.xx * grid.east_from_up + map.xy * grid.north_from_up,
-          map.xy * grid.east_from_right + map.yy * grid.north_from_right,
-          map.xy * grid.east_from_up + map.yy * grid.north_from_up};
+  const double x_from_right = map.xx * grid.east_from_right + map.xy * grid.north_from_right;
+  const double x_from_up = map.xx * grid.east_from_up + map.xy * grid.north_from_up;
+  const double y_from_right = map.xy * grid.east_from_right + map.yy * grid.north_from_right;
+  const double y_from_up = map.xy * grid.east_from_up + map.yy * grid.north_from_up;
+  const Axes& axes = place.crs.axes;
+  return {axes.east(x_from_right, y_from_right), axes.east(x_from_up, y_from_up),
+          axes.north(x_from_right, y_from_right), axes.north(x_from_up, y_from_up)};
 }
 
 double prime_vertical_radius(const Crs& crs, double latitude) {
   return crs.semi_major / std::sqrt(1 - crs.eccentricity_squared * std::pow(std::sin(latitude), 2));
 }
 
+double meridian_radius(const Crs& crs, double latitude) {
+  return std::pow(prime_vertical_radius(crs, latitude), 3) * (1 - crs.eccentricity_squared) /
+         std::pow(crs.semi_major, 2);
+}
+
 MapScale geographic_scale(const Crs& crs, double y) {
   const double latitude = y * crs.unit;
   const double across = prime_vertical_radius(crs, latitude);
-  const double along = std::pow(across, 3) * (1 - crs.eccentricity_squared) / std::pow(crs.semi_major, 2);
+  const double along = meridian_radius(crs, latitude);
   const double parallel = across * std::cos(latitude);
   const bool on_pole = parallel < 1e-7 * across;  // a point has no east
   return {on_pole ? 0 : 1 / (parallel * crs.unit), 0, 1 / (along * crs.unit)};
 }
 
+/// Web Mercator projects the ellipsoid's latitudes as if they were a sphere's, so it is not quite conformal.
 MapScale web_mercator_scale(const Crs& crs, double y) {
-  const double stretch = std::cosh(y * crs.unit / crs.semi_major);  // 1 / cos(latitude)
-  return {stretch, 0, stretch};
+  const double latitude = std::atan(std::sinh(y * crs.unit / crs.semi_major));
+  const double map_per_radian = crs.semi_major / std::cos(latitude);
+  return {map_per_radian / prime_vertical_radius(crs, latitude), 0, map_per_radian / meridian_radius(crs, latitude)};
 }
 
 using Vector = std::array<double, 3>;
@@ -201,7 +211,7 @@ Graticule graticule_of(const Georeference& place, Size size) {
   }
   throw Error(
       "its columns and rows are not longitudes and latitudes; bake it with 'planar', or warp it to degrees with "
-      "gdalwarp");
+      "gdalwarp -r cubic");
 }
 
 }  // namespace normbake

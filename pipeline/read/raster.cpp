@@ -3,6 +3,18 @@
 #include <cmath>
 
 namespace normbake {
+namespace {
+
+/// A rotated grid stays as it is stored.
+Orientation north_up_orientation(const Georeference& place) {
+  const auto& t = place.transform;
+  const Axes& axes = place.crs.axes;
+  const bool rotated = axes.north(t[1], t[4]) != 0 || axes.east(t[2], t[5]) != 0;
+  if (rotated) return {};
+  return {.columns_reversed = axes.east(t[1], t[4]) < 0, .rows_reversed = axes.north(t[2], t[5]) > 0};
+}
+
+}  // namespace
 
 Raster Raster::open(const Path& path, const ReadSettings& settings) {
   Raster raster{std::make_shared<ImageFile>(open_image(path, settings))};
@@ -16,7 +28,7 @@ Raster Raster::open(const Path& path, const ReadSettings& settings) {
     if (!std::isnormal(t[1] * t[5] - t[2] * t[4]) || !std::isfinite(t[0] + t[3])) {
       throw Error(path, "its georeferencing gives the pixels no size; correct it with gdal_edit.py");
     }
-    raster.orientation = raster.to_own_grid = {false, !own->rotated() && t[1] < 0, !own->rotated() && t[5] > 0};
+    raster.orientation = raster.to_own_grid = north_up_orientation(*own);
     raster.georeference = own->flipped(stored, raster.orientation.columns_reversed, raster.orientation.rows_reversed);
   }
   if (settings.flip_y) raster.orientation.rows_reversed = !raster.orientation.rows_reversed;

@@ -99,7 +99,7 @@ TileLayout layout_by_address(std::span<const Raster> tiles, std::span<const Tile
 }
 
 TileLayout layout_by_georeference(std::span<const Raster> tiles) {
-  constexpr std::string_view kWarp = "bring them to one grid with gdalwarp";
+  constexpr std::string_view kWarp = "bring them to one grid with gdalwarp -r cubic";
   constexpr double kTolerance = 0.01;  // pixels
   const Raster& first = tiles[0];
   std::set<std::string> same_crs;

@@ -39,6 +39,10 @@ class Terrain : public Workspace {
   static double utm_plane(int x, int y) { return 0.6 * x + 1.0 * y; }  // 0.3 east, -0.2 north
 };
 
+/// How much longer the ground is than on Web Mercator's sphere, at 60 degrees: the ellipsoid's radii over its axis.
+constexpr double kEastAt60 = 6394209.174 / 6378137;
+constexpr double kNorthAt60 = 6383453.857 / 6378137;
+
 struct Body {
   const char* crs;
   double semi_major;
@@ -71,10 +75,10 @@ TEST_F(Terrain, KnownGradesComeOutOnEveryRowOfAGeographicGrid) {
 TEST_F(Terrain, WebMercatorAndOtherStretchedProjections) {
   const double y60 = 6378137 * std::log(std::tan(75 * kDegree));
   write_dem("web.tif", kSize, fmt::format("-a_srs EPSG:3857 -a_ullr 0 {} 60 {}", y60 + 50, y60 - 50), utm_plane);
-  EXPECT_LT(error_of("web.tif", 0.6, -0.4), 0.002);
+  EXPECT_LT(error_of("web.tif", 0.6 / kEastAt60, -0.4 / kNorthAt60), 0.002);
   ok("export GDAL_PAM_ENABLED=NO; gdal_translate -q -co PROFILE=BASELINE -co TFW=YES web.tif side.tif; gdalsrsinfo -o "
      "wkt_esri EPSG:3857 | grep . >side.prj");
-  EXPECT_LT(error_of("side.tif", 0.6, -0.4), 0.002);
+  EXPECT_LT(error_of("side.tif", 0.6 / kEastAt60, -0.4 / kNorthAt60), 0.002);
   // True at 71 degrees south, this projection's scale at the pole is 0.97276901.
   write_dem("polar.tif", kSize, "-a_srs EPSG:3031 -a_ullr -30 50 30 -50", utm_plane);
   EXPECT_LT(error_of("polar.tif", 0.3 * 0.97276901, -0.2 * 0.97276901), 0.002);
@@ -198,7 +202,7 @@ TEST_F(Terrain, TerrainRgbAndTerrariumTilesGetTheirSizeFromTheirAddress) {
   };
   write_tile("rgb/16/100/19031.png", 20);  // at 60 degrees north
   write_tile("terrarium/16/100/46504.png", 512);
-  const double metres = 2 * std::numbers::pi * 6378137 / 65536 / 64 * 0.5;
+  const double metres = 2 * std::numbers::pi * 6378137 / 65536 / 64 * 0.5 * kEastAt60;
   EXPECT_LT(error_of("'rgb/{z}/{x}/{y}.png' --values terrain-rgb", 2 / metres, 0), 0.005);
   EXPECT_LT(error_of("'terrarium/{z}/{x}/{y}.png' --values terrarium --flip-tile-y", 2 / metres, 0), 0.005);
   EXPECT_THAT(fails(1, "normbake planar 'rgb/{z}/{x}/{y}.png' -o bad.png"), HasSubstr("terrain-rgb"));
