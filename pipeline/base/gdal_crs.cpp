@@ -11,6 +11,7 @@
 
 #include "pipeline/base/gdal_scope.h"
 #include "pipeline/base/tiff_handle.h"
+#include "pipeline/write/geotiff_tags.h"
 
 namespace normbake {
 namespace {
@@ -41,14 +42,12 @@ Array array_tag(TIFF* tiff, uint32_t tag) {
 }
 
 /// GDAL has no call for this, so it writes a one-pixel GeoTIFF in memory, and the keys are read back.
-GeoKeys encode_keys(const std::string& definition) {
-  const GdalScope scope;
+GeoKeys keys_by_gdal(const OGRSpatialReference& crs) {
+  const CPLConfigOptionSetter no_side_file("GDAL_PAM_ENABLED", "NO", false);
   const std::string name = "/vsimem/normbake-keys.tif";
   {
     const GDALDatasetUniquePtr sample(
         GetGDALDriverManager()->GetDriverByName("GTiff")->Create(name.c_str(), 1, 1, 1, GDT_Byte, nullptr));
-    OGRSpatialReference crs = parse(definition);
-    if (crs.IsCompound() != 0) crs.StripVertical();  // normals have no height
     sample->SetSpatialRef(&crs);
   }
   vsi_l_offset size = 0;
@@ -58,6 +57,68 @@ GeoKeys encode_keys(const std::string& definition) {
   const TiffHandle tiff(file, "r");
   return {array_tag<std::vector<uint16_t>>(tiff.get(), kGeoKeysTag),
           array_tag<std::vector<double>>(tiff.get(), kGeoNumbersTag), array_tag<std::string>(tiff.get(), kGeoTextTag)};
+}
+
+/// ESRI's way for what keys cannot hold: a user-defined model, with the WKT in the citation.
+GeoKeys keys_with_citation(const OGRSpatialReference& crs, const char* format) {
+  constexpr uint16_t kModelKey = 1024;
+  constexpr uint16_t kRasterKey = 1025;
+  constexpr uint16_t kCitationKey = 3073;
+  constexpr uint16_t kUserDefined = 32767;
+  constexpr uint16_t kPixelIsArea = 1;
+  char* wkt = nullptr;
+  const std::array<const char*, 3> options{format, "MULTILINE=NO", nullptr};
+  crs.exportToWkt(&wkt, options.data());
+  const std::string text = "ESRI PE String = " + std::string(wkt != nullptr ? wkt : "") + "|";
+  CPLFree(wkt);
+  using Entry = std::array<uint16_t, 4>;                  // key, the tag that holds its value, count, value or offset
+  GeoKeys keys{.directory = {1, 1, 0, 3}, .text = text};  // the version, and the number of keys
+  for (const Entry& entry : {Entry{kModelKey, 0, 1, kUserDefined}, Entry{kRasterKey, 0, 1, kPixelIsArea},
+                             Entry{kCitationKey, kGeoTextTag, static_cast<uint16_t>(text.size()), 0}}) {
+    keys.directory.insert(keys.directory.end(), entry.begin(), entry.end());
+  }
+  return keys;
+}
+
+/// The CRS that GDAL finds in a TIFF with these keys.
+OGRSpatialReference read_back(const GeoKeys& keys) {
+  const File file(::memfd_create("keys", MFD_CLOEXEC), "GeoTIFF keys");
+  {
+    const TiffHandle tiff(file, "w");
+    TIFFSetField(tiff.get(), TIFFTAG_IMAGEWIDTH, 1);
+    TIFFSetField(tiff.get(), TIFFTAG_IMAGELENGTH, 1);
+    TIFFSetField(tiff.get(), TIFFTAG_BITSPERSAMPLE, 8);
+    TIFFSetField(tiff.get(), TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    set_geo_keys(tiff, keys);
+    uint8_t pixel = 0;
+    tiff.check(TIFFWriteScanline(tiff.get(), &pixel, 0, 0) == 1 && TIFFFlush(tiff.get()) == 1);
+  }
+  std::string bytes = file.read_text(file.size());
+  const char* name = "/vsimem/normbake-read-back.tif";
+  VSIFCloseL(VSIFileFromMemBuffer(name, reinterpret_cast<GByte*>(bytes.data()), bytes.size(), 0));
+  OGRSpatialReference crs;
+  if (const GDALDatasetUniquePtr sample(GDALDataset::Open(name)); sample && sample->GetSpatialRef() != nullptr)
+    crs = *sample->GetSpatialRef();
+  VSIUnlink(name);
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return crs;
+}
+
+GeoKeys encode_keys(const std::string& definition) {
+  const GdalScope scope;
+  OGRSpatialReference crs = parse(definition);
+  if (crs.IsCompound() != 0) crs.StripVertical();  // normals have no height
+  GeoKeys usual = keys_by_gdal(crs);
+  const OGRSpatialReference kept = read_back(usual);
+  // Keys may lose names, but where they fail, they lose the projection or everything.
+  const bool suffice = kept.IsProjected() == crs.IsProjected() && kept.IsGeographic() == crs.IsGeographic() &&
+                       kept.IsDerivedGeographic() == crs.IsDerivedGeographic();
+  if (suffice) return usual;
+  for (const char* format : {"FORMAT=WKT1_ESRI", "FORMAT=WKT2_2018"}) {
+    GeoKeys keys = keys_with_citation(crs, format);
+    if (read_back(keys).IsSame(&crs) != 0) return keys;
+  }
+  throw Error("a GeoTIFF cannot hold its CRS; write another format, or warp it to another CRS with gdalwarp -r cubic");
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <array>
 #include <vector>
 
-#include "pipeline/base/gdal_crs.h"
 #include "pipeline/base/plugin.h"
 
 namespace normbake {
@@ -29,6 +28,12 @@ void set_array(const TiffHandle& handle, uint32_t tag, TIFFDataType type, const 
 
 }  // namespace
 
+void set_geo_keys(const TiffHandle& handle, const GeoKeys& keys) {
+  set_array(handle, kGeoKeysTag, TIFF_SHORT, keys.directory);
+  set_array(handle, kGeoNumbersTag, TIFF_DOUBLE, keys.numbers);
+  set_array(handle, kGeoTextTag, TIFF_ASCII, keys.text);
+}
+
 void set_geotiff_tags(const TiffHandle& handle, const Georeference& place) {
   using Numbers = std::vector<double>;
   const auto& t = place.transform;
@@ -42,9 +47,7 @@ void set_geotiff_tags(const TiffHandle& handle, const Georeference& place) {
   if (place.crs.definition.empty()) return;
   GeoKeys keys;
   NORMBAKE_PLUGIN("gdal", normbake_geo_keys)(place.crs.definition, keys);
-  set_array(handle, kGeoKeysTag, TIFF_SHORT, keys.directory);
-  set_array(handle, kGeoNumbersTag, TIFF_DOUBLE, keys.numbers);
-  set_array(handle, kGeoTextTag, TIFF_ASCII, keys.text);
+  set_geo_keys(handle, keys);
 }
 
 }  // namespace normbake
