@@ -21,6 +21,8 @@ normbake_library(pipeline
   job/options.cpp
   job/path_pattern.cpp
   job/schema.cpp
+  read/archive.cpp
+  read/ascii_grid_decoder.cpp
   read/block_cache.cpp
   read/decoder.cpp
   read/gpu_texture_decoder.cpp
@@ -36,6 +38,7 @@ normbake_library(pipeline
   read/raw_decoder.cpp
   read/side_files.cpp
   read/source.cpp
+  read/srtm_decoder.cpp
   read/tiff_decoder.cpp
   read/tile_layout.cpp
   read/webp_decoder.cpp
