@@ -102,5 +102,14 @@ endfunction()
 normbake_plugin(oiio read/oiio_decoder.cpp write/oiio_encoder.cpp)
 target_link_libraries(normbake_oiio PRIVATE PkgConfig::OIIO)
 
-normbake_plugin(gdal base/gdal_crs.cpp base/gdal_scope.cpp read/gdal_decoder.cpp)
-target_link_libraries(normbake_gdal PRIVATE GDAL::GDAL PkgConfig::LIBTIFF)
+normbake_plugin(gdal
+  base/gdal_crs.cpp
+  base/gdal_scope.cpp
+  read/gdal_dataset.cpp
+  read/gdal_decoder.cpp
+  read/gdal_side_files.cpp
+  read/vrt_file.cpp
+  read/vrt_resampling.cpp
+  read/vrt_tree.cpp
+  read/vrt_units.cpp)
+target_link_libraries(normbake_gdal PRIVATE fmt::fmt GDAL::GDAL PkgConfig::LIBTIFF)

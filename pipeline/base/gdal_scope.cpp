@@ -24,8 +24,9 @@ constexpr std::array<std::array<const char*, 2>, 10> kOptions{{
 }};
 
 void set_up_gdal() {
-  for (const auto add_driver : {GDALRegister_GTiff, GDALRegister_VRT, GDALRegister_SRTMHGT, GDALRegister_DTED,
-                                GDALRegister_AAIGrid, GDALRegister_PNG, GDALRegister_JPEG}) {
+  for (const auto add_driver :
+       {GDALRegister_GTiff, GDALRegister_VRT, GDALRegister_SRTMHGT, GDALRegister_DTED, GDALRegister_AAIGrid,
+        GDALRegister_PNG, GDALRegister_JPEG, GDALRegister_ENVI, GDALRegister_EHdr}) {
     add_driver();
   }
   OSRSetPROJEnableNetwork(0);

@@ -56,6 +56,8 @@ class Decoder {
 
   [[nodiscard]] const PixelLayout& layout() const { return layout_; }
   [[nodiscard]] virtual Metadata metadata() const = 0;
+  /// What it has opened, if that may be more than the image.
+  [[nodiscard]] virtual std::vector<Path> files() const { return {}; }
   /// Decodes `area` into tightly packed rows. It is one tile, or whole strips, cut off at the image's border.
   virtual void read(const Rect& area, std::byte* out) = 0;
 

@@ -8,6 +8,7 @@
 #include "pipeline/base/gpu_containers.h"
 #include "pipeline/base/plugin.h"
 #include "pipeline/base/text.h"
+#include "pipeline/read/ascii_grid_decoder.h"
 #include "pipeline/read/gdal_decoder.h"
 #include "pipeline/read/gpu_texture_decoder.h"
 #include "pipeline/read/oiio_decoder.h"
@@ -15,6 +16,7 @@
 #include "pipeline/read/pnm_decoder.h"
 #include "pipeline/read/raw_decoder.h"
 #include "pipeline/read/side_files.h"
+#include "pipeline/read/srtm_decoder.h"
 #include "pipeline/read/tiff_decoder.h"
 #include "pipeline/read/webp_decoder.h"
 
@@ -47,9 +49,9 @@ const std::vector<Reader>& readers() {
       {{"DDS "}, {}, open_plain_dds, "dds", nullptr},
       {{kKtx2Identifier}, {}, open_ktx2, nullptr, nullptr},
       {{"UHL1", "VOL1", "HDR1"}, {}, nullptr, nullptr, "DTED"},
-      {{"ncols", "NCOLS", "nrows", "NROWS", "Ncols", "nCols"}, {".asc"}, nullptr, nullptr, "AAIGrid"},
+      {{}, {".asc"}, open_ascii_grid, nullptr, "AAIGrid"},
       {{"<VRTDataset"}, {".vrt"}, nullptr, nullptr, "VRT"},
-      {{}, {".hgt", ".hgt.gz", ".hgt.zip"}, nullptr, nullptr, "SRTMHGT"},
+      {{}, {".hgt", ".hgt.gz", ".zip"}, open_srtm, nullptr, "SRTMHGT"},
       {{}, {".tga"}, nullptr, "targa", nullptr},
   };
   return all;
@@ -78,19 +80,21 @@ const Reader* find_reader(const Path& path, bool may_be_raw) {
              (is_driver(&reader, "VRT") ? head.find(signature) != std::string::npos : head.starts_with(signature));
     };
     if (std::ranges::any_of(reader.signatures, fits)) return &reader;
+    if (is_driver(&reader, "AAIGrid") && is_ascii_grid(head)) return &reader;
   }
   return by_name;
 }
 
 void collect_images(const Path& path, int depth, std::vector<Path>& images, std::set<Path>& seen) {
-  constexpr int kMaxVrtDepth = 8;
   if (depth > kMaxVrtDepth)
     throw Error(path, fmt::format("VRTs are nested more than {} deep; flatten them", kMaxVrtDepth));
   if (!seen.insert(path).second) return;
   images.push_back(path);
   const Reader* reader = find_reader(path, false);
-  if (depth > 0 && (reader == nullptr || reader->gdal_driver == nullptr)) {
-    throw Error(path, "a VRT's source must be TIFF, PNG, JPEG, SRTM, DTED, ASCII grid or VRT; convert it");
+  const bool gdal_reads_it =
+      depth > 0 && (reader != nullptr ? reader->gdal_driver != nullptr : raw_header_of(path).has_value());
+  if (depth > 0 && !gdal_reads_it) {
+    throw Error(path, "a VRT's source must be TIFF, PNG, JPEG, SRTM, DTED, ASCII grid, ENVI or VRT; convert it");
   }
   if (!is_driver(reader, "VRT")) return;
   std::vector<Path> sources;
@@ -122,6 +126,35 @@ Size cache_block(const PixelLayout& layout) {
   return {layout.size.width, static_cast<int>(strips) * layout.block.height};
 }
 
+void check_channels(const ImageFile& image) {
+  if (image.layout.channels >= 1 && image.layout.channels <= kMaxChannels) return;
+  throw Error(image.path, fmt::format("it has {} channels, and the limit is {}; export the height alone",
+                                      image.layout.channels, kMaxChannels));
+}
+
+void list_files(const Reader* reader, const Decoder& decoder, ImageFile& image) {
+  image.files = {image.path};
+  for (const Path& file : decoder.files()) image.add_file(file);
+  const bool is_archive = is_driver(reader, "SRTMHGT") && lower_case(image.path.extension().string()) != ".hgt";
+  image.gdal_misses_damage = is_archive || is_driver(reader, "AAIGrid");
+}
+
+/// `reader` is null if GDAL has opened the image already. Else GDAL may know more of a picture, such as its nodata.
+void read_side_files(const Reader* reader, ImageFile& image) {
+  const bool is_picture = reader != nullptr && reader->oiio_format != nullptr;
+  NORMBAKE_PLUGIN("gdal", normbake_read_side_files)(is_picture ? reader->gdal_driver : nullptr, image);
+}
+
+ImageFile open_vrt(const Path& path, const ReadSettings& settings) {
+  (void)images_behind(path);  // vets every source before GDAL opens one
+  ImageFile image{path};
+  NORMBAKE_PLUGIN("gdal", normbake_open_vrt)(settings, image);
+  check_channels(image);
+  image.block = cache_block(image.layout);
+  if (!SideFiles::of(path).all().empty()) read_side_files(nullptr, image);
+  return image;
+}
+
 }  // namespace
 
 Rect ImageFile::blocks_in(const Rect& area) const {
@@ -134,16 +167,23 @@ Rect ImageFile::block_area(int column, int row) const {
   return Rect{column * block.width, row * block.height, block.width, block.height}.clipped(Rect::of(layout.size));
 }
 
+void ImageFile::add_file(const Path& file) {
+  const auto plain = [](const Path& any) { return std::filesystem::absolute(any).lexically_normal(); };
+  if (std::ranges::count(files, plain(file), plain) == 0) files.push_back(file);
+}
+
 ImageFile open_image(const Path& path, const ReadSettings& settings) {
-  const bool may_be_raw = settings.raw_size || settings.raw_type || raw_type_of(path);
+  const bool is_said_raw = settings.raw_size || settings.raw_type;
+  const bool may_be_raw = is_said_raw || raw_type_of(path);
   const Reader* reader = find_reader(path, may_be_raw);
-  if (reader == nullptr && !may_be_raw) {
+  const std::optional<RawHeader> header = reader == nullptr && !is_said_raw ? raw_header_of(path) : std::nullopt;
+  if (reader == nullptr && !may_be_raw && !header) {
     throw Error(path,
                 "is not in a format that normbake reads; convert it to PNG, TIFF or EXR, or, if it has no header, "
                 "give 'raw_size' and 'raw_type'");
   }
-  if (is_driver(reader, "VRT")) (void)images_behind(path);  // vets every source before GDAL opens one
-  const bool has_side_files = reader != nullptr && reader->gdal_driver != nullptr && !side_files_of(path).empty();
+  if (is_driver(reader, "VRT")) return open_vrt(path, settings);
+  const bool has_side_files = !SideFiles::of(path).all().empty();
   const TiffTraits tiff = is_driver(reader, "GTiff") ? examine_tiff(path) : TiffTraits{};
   // GDAL yields a palette's indices. In a GeoTIFF those are the heights; in a picture the colours are.
   const bool geographic =
@@ -151,7 +191,9 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
 
   ImageFile image{path};
   std::unique_ptr<Decoder> decoder;
-  if (reader == nullptr) {
+  if (header) {
+    image.open = opener(NORMBAKE_PLUGIN("gdal", normbake_open_gdal), path, header->gdal_driver);
+  } else if (reader == nullptr) {
     image.open = [path, settings] { return open_raw(path, settings); };
   } else if (!geographic && reader->open_plain != nullptr && (decoder = reader->open_plain(path))) {
     image.open = [path, open = reader->open_plain] { return open(path); };
@@ -162,19 +204,17 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
   }
   if (!decoder) decoder = image.open();
   image.layout = decoder->layout();
-  if (image.layout.channels < 1 || image.layout.channels > kMaxChannels) {
-    throw Error(path, fmt::format("it has {} channels, and the limit is {}; export the height alone",
-                                  image.layout.channels, kMaxChannels));
-  }
+  check_channels(image);
   image.metadata = decoder->metadata();
   if (geographic && tiff.predicted_floats) take_pixels_from_libtiff(image);
   if (tiff.orientation != 1) image.metadata.orientation = tiff.orientation;
   image.block = cache_block(image.layout);
-  if (has_side_files && !geographic && reader->oiio_format != nullptr) {
-    NORMBAKE_PLUGIN("gdal", normbake_read_side_files)(path, reader->gdal_driver, image.metadata);
-  }
+  list_files(reader, *decoder, image);
+  if (has_side_files) read_side_files(geographic ? nullptr : reader, image);
   return image;
 }
+
+bool is_vrt(const Path& path) { return is_driver(find_reader(path, false), "VRT"); }
 
 std::vector<Path> images_behind(const Path& path) {
   std::vector<Path> images;
