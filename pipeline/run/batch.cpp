@@ -10,6 +10,7 @@
 
 #include "core/padded_rows.h"
 #include "pipeline/base/too_little_memory.h"
+#include "pipeline/read/side_files.h"
 #include "pipeline/run/bake.h"
 #include "pipeline/run/build_state.h"
 #include "pipeline/run/progress_meter.h"
@@ -216,6 +217,7 @@ RunResult run_jobs(std::span<const Job> jobs, const std::optional<Path>& job_fil
     throw Error("a shard is K/N, with K from 1 to N");
   const auto start = Clock::now();
   const Cancel cancel(options.cancel);
+  forget_folder_listings();
   const auto state = job_file ? std::make_unique<BuildState>(*job_file, !options.dry_run, cancel) : nullptr;
   RunResult result;
   try {

@@ -165,7 +165,7 @@ KernelSetup set_up_planar(const Settings& settings, const SurfaceFacts& facts) {
     planar.ground = true_ground(*place, facts.size);
   } else if (place) {
     // The size is the user's, but the directions are still the file's.
-    Georeference resized{place->transform, {}};
+    Georeference resized{place->transform, {.axes = place->crs.axes}};
     auto& t = resized.transform;
     const double across = width / std::hypot(t[1], t[4]);
     const double down = height / std::hypot(t[2], t[5]);
