@@ -44,8 +44,10 @@ normbake_tests(pipeline_tests
   pipeline/nightly_test.cpp
   pipeline/read_test.cpp
   pipeline/survey_test.cpp
+  pipeline/side_file_test.cpp
   pipeline/terrain_test.cpp
   pipeline/tile_set_test.cpp
+  pipeline/vrt_test.cpp
   pipeline/write_test.cpp
   support/workspace.cpp
   tools/command_test.cpp

@@ -3,41 +3,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "tests/support/workspace.h"
+#include "pipeline/base/text.h"
+#include "tests/support/terrain.h"
 
 namespace normbake::test {
 namespace {
 
 constexpr double kDegree = std::numbers::pi / 180;
-
-class Terrain : public Workspace {
- protected:
-  /// Writes `name` as a GeoTIFF of doubles; `options` are for gdal_translate.
-  template <class Height>
-  static void write_dem(const std::string& name, Size size, const std::string& options, const Height& height) {
-    std::string grid =
-        fmt::format("ncols {}\nnrows {}\nxllcorner 0\nyllcorner 0\ncellsize 1\n", size.width, size.height);
-    for (int i = 0; i < size.pixels(); ++i)
-      grid += fmt::format("{:.9f} ", static_cast<double>(height(i % size.width, i / size.width)));
-    write_text("../grid.asc", grid);
-    ok(fmt::format("gdal_translate -q -oo DATATYPE=Float64 {} ../grid.asc {}", options, name));
-  }
-
-  /// The largest angle between the bake of `input` and the normal of these slopes.
-  static double error_of(const std::string& input, double east, double north, const std::string& output = "o.exr") {
-    ok(fmt::format("normbake planar {} -o {} --depth float", input, output));
-    const Image map = read_image(output);
-    double worst = 0;
-    for (int i = 0; i < map.size.pixels(); ++i)
-      worst =
-          std::max(worst, degrees_between(normal_at(map, i % map.size.width, i / map.size.width), {-east, -north, 1}));
-    return worst;
-  }
-
-  static constexpr Size kSize{30, 20};
-  static constexpr const char* kUtm = "-a_srs EPSG:32632 -a_ullr 500000 5000100 500060 5000000 ";  // pixels of 2 x 5 m
-  static double utm_plane(int x, int y) { return 0.6 * x + 1.0 * y; }  // 0.3 east, -0.2 north
-};
 
 /// How much longer the ground is than on Web Mercator's sphere, at 60 degrees: the ellipsoid's radii over its axis.
 constexpr double kEastAt60 = 6394209.174 / 6378137;
@@ -159,6 +131,87 @@ TEST_F(Terrain, SrtmPlainGzippedOrZipped) {
      "done");
   EXPECT_EQ(files_in(".").size(), 6);
   EXPECT_LT(degrees_between(normal_at(read_image("out/N60E010.hgt.png"), 600, 1200), {-1 / 46.5, 0, 1}), 0.003);
+}
+
+TEST_F(Terrain, SrtmArchivesUnderTheirUsualNamesAndWithDamage) {
+  samples::write_raw("N60E010.hgt", image_of(Field::of({1201, 1201}, [](int x, int y) { return x * y % 97; }), "int16"),
+                     1, true);
+  ok(R"(normbake planar N60E010.hgt -o want.png --depth 8
+        mkdir in folder
+        cp N60E010.hgt folder/n60e010.HGT
+        echo counts >folder/n60e010.num
+        zip -qr in/NASADEM_HGT_n60e010.zip folder
+        zip -q0 in/N60E010.SRTMGL3.hgt.zip N60E010.hgt
+        zip -q -fz in/zip64.zip N60E010.hgt
+        gzip <N60E010.hgt >in/n60e010.SRTMGL3.hgt.gz
+        (head -c 1000 N60E010.hgt | gzip; tail -c +1001 N60E010.hgt | gzip) >in/N60E010.two.hgt.gz)");
+  for (const std::string& name : files_in("in")) {
+    ok("normbake planar in/" + name + " -o got.png --depth 8; cmp got.png want.png; rm got.png");
+    std::string bytes = read_text("in/" + name);
+    bytes[bytes.size() / 2] ^= 4;
+    write_text("bad/" + name, bytes);
+    EXPECT_THAT(fails(1, "normbake planar bad/" + name + " -o got.png"), AllOf(HasSubstr(name), HasSubstr("damaged")));
+  }
+}
+
+TEST_F(Terrain, AsciiGridsAsPeopleWriteThem) {
+  const std::string head = "ncols 3\nnrows 2\nxllcorner 500\nyllcorner 0\ncellsize 10\n";
+  const std::string body = "1.5 2.5 3.5\n3.5 4.5 5.5\n";
+  for (const std::string& text :
+       {"\xef\xbb\xbf" + head + body, "\n \n" + head + "\n" + body, replace_all(head, "ncols", "NCols") + body,
+        head + replace_all(body, ".", ","), replace_all(head + body, "\n", "\r"),
+        head + "NODATA_value -9999\n" + body + "\x1a"}) {
+    write_text("grid.txt", text);
+    EXPECT_LT(error_of("grid.txt", 0.1, -0.2), 0.002) << text;
+  }
+  write_text("long.asc", head + body + "7\n");
+  EXPECT_THAT(fails(1, "normbake planar long.asc -o bad.png"), HasSubstr("more values"));
+  write_text("short.asc", head + "1 2 3 4\n");
+  EXPECT_THAT(fails(1, "normbake planar short.asc -o bad.png"), HasSubstr("ends at row 1"));
+}
+
+TEST_F(Terrain, AxesThatRunWestOrSouth) {
+  write_dem("utm.tif", kSize, kUtm, utm_plane);
+  for (const char* crs : {"EPSG:2053", "EPSG:22275"}) {
+    ok(fmt::format("gdal_translate -q -a_srs {} -a_ullr 60 2876600 0 2876700 utm.tif a.tif", crs));
+    EXPECT_LT(error_of("a.tif", 0.3, -0.2), 0.002) << crs;
+    EXPECT_LT(error_of("a.tif --pixel-size 1", 0.6, -1), 0.002) << crs;
+  }
+  // Columns run south and rows east.
+  ok("gdal_translate -q -a_srs EPSG:5513 -a_ullr 1100000 700100 1100060 700000 utm.tif krovak.tif");
+  EXPECT_LT(error_of("krovak.tif", 0.2, -0.3), 0.002);
+  ok("gdal_translate -q -a_srs EPSG:3413 -a_ullr 0 -2187900 60 -2188000 utm.tif polar.tif");
+  EXPECT_LT(error_of("polar.tif", 0.3, -0.2), 0.002);
+}
+
+TEST_F(Terrain, AGridStoredWestwardsTurnsNorthUpExceptInAGeoTiff) {
+  const auto hill = [](int x, int y) { return std::sin(x / 3.0) * y; };
+  write_dem("utm.tif", kSize, kUtm, hill);
+  write_dem("turned.tif", kSize, "-a_srs EPSG:2053 -a_ullr 0 2876700 60 2876600",
+            [&](int x, int y) { return hill(29 - x, 19 - y); });
+  ok("normbake planar utm.tif turned.tif -o 'out/{stem}.png' -o 'out/{stem}.tif'");
+  EXPECT_TRUE(same_pixels("out/turned.png", "out/utm.png"));
+  EXPECT_EQ(ok("gdalinfo -json out/turned.tif | jq -c .geoTransform"), "[0,2,0,2876700,0,-5]\n");
+}
+
+TEST_F(Terrain, ACrsThatGeoTiffKeysCannotHoldIsKept) {
+  for (const char* crs :
+       {"EPSG:8857", "+proj=ob_tran +o_proj=longlat +o_lat_p=39.25 +o_lon_p=0 +lon_0=18 +R=6371229"}) {
+    write_dem("a.tif", kSize, fmt::format("-a_srs '{}' -a_ullr 0 2 3 0", crs), utm_plane);
+    ok("normbake planar a.tif -o out/o.tif");
+    EXPECT_EQ(ok("gdalsrsinfo -o proj4 out/o.tif"), ok("gdalsrsinfo -o proj4 a.tif"));
+    EXPECT_EQ(files_in("out").size(), 1);
+  }
+}
+
+TEST_F(Terrain, BlocksThatASparseGeoTiffLacksAreNodata) {
+  for (const char* blocks : {"-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16", "-co BLOCKYSIZE=4"}) {
+    write_dem("a.tif", kSize, fmt::format("{} -ot Float32 -co SPARSE_OK=YES {}", kUtm, blocks),
+              [](int x, int y) { return y < 16 ? 5 + utm_plane(x, y) : 0; });
+    EXPECT_LT(inner_error_of("a.tif", 0.3, -0.2, 0), 0.002) << blocks;
+    EXPECT_EQ(read_image("o.exr").at(3, 15, 3), 1);
+    EXPECT_EQ(read_image("o.exr").at(3, 16, 3), 0);
+  }
 }
 
 TEST_F(Terrain, CellsThatMayBeDegreesNeedASize) {
