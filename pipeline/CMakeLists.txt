@@ -112,4 +112,4 @@ normbake_plugin(gdal
   read/vrt_resampling.cpp
   read/vrt_tree.cpp
   read/vrt_units.cpp)
-target_link_libraries(normbake_gdal PRIVATE fmt::fmt GDAL::GDAL PkgConfig::LIBTIFF)
+target_link_libraries(normbake_gdal PRIVATE fmt::fmt GDAL::GDAL PkgConfig::LIBTIFF TBB::tbb)

@@ -1,4 +1,6 @@
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cmath>
@@ -144,6 +146,7 @@ class VrtOpener {
 
   Opened open(const Path& path, int depth) {
     VrtTree tree(path);
+    open_files(tree);
     for (VrtSource& source : tree.sources) open_source(source, depth + 1, tree);
     ImageFile image{.path = path, .files = {path}};
     const bool has_palette = read_header(tree, image);
@@ -174,11 +177,33 @@ class VrtOpener {
   }
 
  private:
+  /// Opens the sources that are no VRTs, on all cores. If several fail, the error is that of the first.
+  void open_files(const VrtTree& tree) {
+    std::vector<Path> paths;
+    for (const VrtSource& source : tree.sources) {
+      if (opened_.contains(source.path) || is_vrt(source.path)) continue;
+      opened_[source.path] = {};
+      paths.push_back(source.path);
+    }
+    std::vector<std::exception_ptr> errors(paths.size());
+    const auto open_one = [&](size_t i) {
+      try {
+        opened_.at(paths[i]) = open_file(paths[i]);
+      } catch (const Error&) {
+        errors[i] = std::current_exception();
+      }
+    };
+    // While it waits, this thread must not take up a task that waits for this VRT.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, paths.size(), open_one); });
+    for (const std::exception_ptr& error : errors) {
+      if (error) std::rethrow_exception(error);
+    }
+  }
+
   void open_source(VrtSource& source, int depth, VrtTree& tree) {
     if (depth > kMaxVrtDepth)
       throw Error(source.path, fmt::format("VRTs are nested more than {} deep; flatten them", kMaxVrtDepth));
-    if (!opened_.contains(source.path))
-      opened_[source.path] = is_vrt(source.path) ? open(source.path, depth) : open_file(source.path);
+    if (!opened_.contains(source.path)) opened_[source.path] = open(source.path, depth);
     const Opened& opened = opened_.at(source.path);
     source.image = opened.image;
     if (opened.rewritten.empty()) return;
