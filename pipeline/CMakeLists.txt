@@ -48,10 +48,13 @@ normbake_library(pipeline
   run/build_state.cpp
   run/content_hash.cpp
   run/journal.cpp
+  run/journal_files.cpp
+  run/journal_line.cpp
   run/kernel_setup.cpp
   run/memory_plan.cpp
   run/path_claims.cpp
   run/progress_meter.cpp
+  run/record_table.cpp
   run/report.cpp
   run/run.cpp
   run/scene.cpp

@@ -59,6 +59,21 @@ set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
 target_compile_options(pipeline_tests PRIVATE -O0)
 add_dependencies(pipeline_tests normbake normbake-samples)
 
+# The structures that threads and processes share.
+normbake_tests(sharing_tests
+  pipeline/journal_test.cpp)
+target_link_libraries(sharing_tests PRIVATE normbake::pipeline GTest::gmock)
+
+# Not built with the sanitizers, whose run-time library it precedes.
+add_library(network_mock MODULE support/network_mock.cpp)
+target_compile_features(network_mock PRIVATE cxx_std_20)
+add_dependencies(sharing_tests network_mock)
+foreach(system nfs smb)
+  add_test(NAME Journals.On.${system} COMMAND sharing_tests --gtest_filter=Journals.*)
+  set_property(TEST Journals.On.${system} PROPERTY ENVIRONMENT
+    MOCK_FILE_SYSTEM=${system} LD_PRELOAD=$<TARGET_FILE:network_mock> ASAN_OPTIONS=verify_asan_link_order=0)
+endforeach()
+
 # The programs that docs/library.md shows.
 foreach(example from_memory run_a_job)
   add_executable(${example} package/consumer/${example}.cpp)
