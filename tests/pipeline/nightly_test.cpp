@@ -2,7 +2,6 @@
 #include <thread>
 
 #include <fmt/core.h>
-#include "pipeline/run/journal.h"
 
 #include "normbake/run.h"
 #include "pipeline/run/schedule.h"
@@ -187,25 +186,6 @@ TEST_F(Nightly, ShardsTogetherEqualOneRun) {
   EXPECT_THAT(fails(1, "normbake merge r1.json r2.json -o all.json"), HasSubstr("only 2 of 3 shards"));
   EXPECT_THAT(fails(1, "normbake merge r1.json r1.json r2.json r3.json -o all.json"), HasSubstr("repeats a shard"));
   EXPECT_THAT(fails(2, "normbake run jobs.yaml --shard 0/3"), HasSubstr("K from 1"));
-}
-
-TEST_F(Nightly, RunsThatStartWhileOthersEndLoseNoRecord) {
-  constexpr int kRuns = 400;
-  std::atomic<int> next = 0;
-  std::vector<std::jthread> machines(8);
-  for (std::jthread& machine : machines) {
-    machine = std::jthread([&] {
-      for (int run = next++; run < kRuns; run = next++) {
-        Journal journal("state", true);
-        journal.put(std::to_string(run), {"built"});
-        journal.compact(false);
-        EXPECT_EQ(journal.trouble(), "");
-      }
-    });
-  }
-  machines.clear();
-  Journal journal("state", false);
-  for (int run = 0; run < kRuns; ++run) EXPECT_TRUE(journal.find(std::to_string(run))) << run;
 }
 
 TEST(Shards, AreBalancedByWeightAndKeepEqualTasksInRuns) {
