@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <utility>
 
 namespace normbake {
 
@@ -19,6 +20,15 @@ class Bytes {
  public:
   Bytes() = default;
   explicit Bytes(size_t size) { resize(size); }
+  /// Leaves `other` empty, and fit for use.
+  Bytes(Bytes&& other) noexcept { *this = std::move(other); }
+  Bytes& operator=(Bytes&& other) noexcept {
+    data_ = std::move(other.data_);
+    size_ = std::exchange(other.size_, 0);
+    capacity_ = std::exchange(other.capacity_, 0);
+    return *this;
+  }
+  ~Bytes() = default;
 
   [[nodiscard]] std::byte* data() const { return data_.get(); }
   [[nodiscard]] size_t size() const { return size_; }
@@ -27,10 +37,11 @@ class Bytes {
   /// Keeps the old content. New bytes are undefined.
   void resize(size_t size) {
     if (size > capacity_) {
-      capacity_ = std::max(size, capacity_ + capacity_ / 2);
-      auto larger = std::make_unique_for_overwrite<std::byte[]>(capacity_);  // NOLINT(*-avoid-c-arrays)
+      const size_t capacity = std::max(size, capacity_ + capacity_ / 2);
+      auto larger = std::make_unique_for_overwrite<std::byte[]>(capacity);  // NOLINT(*-avoid-c-arrays)
       if (size_ > 0) std::memcpy(larger.get(), data(), size_);
       data_ = std::move(larger);
+      capacity_ = capacity;
     }
     size_ = size;
   }
