@@ -68,7 +68,8 @@ void RunConsole::show_bake(const BakeResult& bake) {
     print_line(fmt::format("built {} ({}; {}, {})", describe_files(bake), bake.scale, format_bytes(bake.bytes),
                            format_duration(bake.seconds)));
   }
-  if (!bake.warning.empty()) print_problem(fmt::format("{}: warning: {}", bake.inputs.front().string(), bake.warning));
+  const std::string subject = bake.inputs.empty() ? bake.kernel : bake.inputs.front().string();
+  if (!bake.warning.empty()) print_problem(fmt::format("{}: warning: {}", subject, bake.warning));
 }
 
 void RunConsole::show_progress(const Progress& progress) {
