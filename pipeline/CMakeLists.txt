@@ -1,5 +1,6 @@
 normbake_library(pipeline
   base/file.cpp
+  base/limits.cpp
   base/plugin.cpp
   base/recorded_format.cpp
   base/text.cpp
@@ -62,6 +63,7 @@ normbake_library(pipeline
   run/surface.cpp
   run/task.cpp
   run/task_list.cpp
+  run/threads.cpp
   survey/channel_evidence.cpp
   survey/channels.cpp
   survey/fills.cpp

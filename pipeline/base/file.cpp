@@ -24,6 +24,8 @@ std::string_view remedy_for(int code) {
       return "; free some space";
     case EFBIG:
       return "; raise the file size limit or use 'tile_size'";
+    case EMFILE:
+      return "; raise 'ulimit -n', or give fewer --threads";
     default:
       return "";
   }

@@ -1,8 +1,5 @@
 #include "pipeline/run/memory_plan.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include "pipeline/run/band_pipeline.h"
 #include "pipeline/write/formats.h"
 #include "pipeline/write/strip_compressor.h"
@@ -81,12 +78,6 @@ MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& a
     }
   }
   return plan;
-}
-
-uint64_t default_memory_budget() {
-  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
-  ::getrlimit(RLIMIT_AS, &address_space);
-  return std::min<uint64_t>(address_space.rlim_cur, ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE)) / 2;
 }
 
 }  // namespace normbake

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "pipeline/base/limits.h"
 #include "pipeline/read/source.h"
 #include "pipeline/write/encoder.h"
 
@@ -23,8 +24,5 @@ struct MemoryPlan {
 /// As many bands in flight as fit in `budget`. If not even one does, `total_bytes` says what that needs.
 [[nodiscard]] MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& area, int band_rows,
                                      std::span<const PlannedOutput> outputs, uint64_t budget);
-
-/// Half of the machine's memory, or of the process's address space if that is less.
-[[nodiscard]] uint64_t default_memory_budget();
 
 }  // namespace normbake

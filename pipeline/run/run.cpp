@@ -1,10 +1,12 @@
 #include "normbake/run.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include "pipeline/job/document.h"
 #include "pipeline/run/band_pipeline.h"
 #include "pipeline/run/batch.h"
+#include "pipeline/run/threads.h"
 
 namespace normbake {
 
@@ -27,9 +29,15 @@ void bake_in_parallel(const Kernel& kernel, PlaneView<const float> heights, Plan
   const Rect whole = Rect::of(kernel.size());
   if (whole.empty()) return;
   const int rows = band_rows_for(whole.width, kernel.footprint(whole).rows);
-  tbb::parallel_for(0, divide_up(whole.height, rows), [&](int band) {
-    bake_area(kernel, heights, Rect{0, band * rows, whole.width, rows}.clipped(whole), out);
-  });
+  const auto bake_bands = [&] {
+    tbb::parallel_for(0, divide_up(whole.height, rows), [&](int band) {
+      bake_area(kernel, heights, Rect{0, band * rows, whole.width, rows}.clipped(whole), out);
+    });
+  };
+  // The caller's own arena serves, unless it is larger than the limits allow.
+  const int threads = affordable_threads(default_threads());
+  if (tbb::this_task_arena::max_concurrency() <= threads) return bake_bands();
+  with_threads(threads, bake_bands);
 }
 
 }  // namespace normbake

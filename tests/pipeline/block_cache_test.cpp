@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "normbake/planar.h"
-#include "pipeline/run/batch.h"
 #include "pipeline/run/memory_plan.h"
+#include "pipeline/run/threads.h"
 
 namespace normbake::test {
 namespace {

@@ -55,12 +55,12 @@ const std::vector<Command>& commands() {
 
 std::vector<Parameter> common_parameters() {
   const std::string group = "Everywhere";
-  return {
-      {"--threads", "N", "Threads to use. Default: one for each core.", group},
-      {"--memory", "SIZE", "Memory for pixels and buffers, such as 512M or 4G. Default: half of the machine's.", group},
-      {"--simd", "TARGET", "The instruction set, instead of the best that this CPU has. Pixels stay the same.", group,
-       simd_targets()},
-      {"--quiet", "", "No progress and no line for each bake.", group}};
+  return {{"--threads", "N", "Threads to use. Default: one for each core, within a container's quota.", group},
+          {"--memory", "SIZE",
+           "Memory for pixels and buffers, such as 512M or 4G. Default: half of the machine's or container's.", group},
+          {"--simd", "TARGET", "The instruction set, instead of the best that this CPU has. Pixels stay the same.",
+           group, simd_targets()},
+          {"--quiet", "", "No progress and no line for each bake.", group}};
 }
 
 void apply_common_flags(Arguments& arguments) {

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "pipeline/run/batch.h"
+#include "pipeline/run/threads.h"
 #include "tools/normbake/command_line.h"
 #include "tools/normbake/console.h"
 #include "tools/normbake/signals.h"
