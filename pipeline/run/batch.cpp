@@ -1,7 +1,5 @@
 #include "pipeline/run/batch.h"
 
-#include <tbb/global_control.h>
-#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -16,6 +14,7 @@
 #include "pipeline/run/progress_meter.h"
 #include "pipeline/run/schedule.h"
 #include "pipeline/run/task_list.h"
+#include "pipeline/run/threads.h"
 
 namespace normbake {
 namespace {
@@ -232,13 +231,6 @@ RunResult run_jobs(std::span<const Job> jobs, const std::optional<Path>& job_fil
   }
   result.seconds = seconds_since(start);
   return result;
-}
-
-void with_threads(int threads, const std::function<void()>& work) {
-  std::optional<tbb::global_control> beyond_the_cores;
-  if (threads > tbb::info::default_concurrency())
-    beyond_the_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads > 0 ? threads : tbb::task_arena::automatic).execute(work);
 }
 
 }  // namespace normbake

@@ -11,7 +11,4 @@ namespace normbake {
 /// With `job_file`, keeps a build state beside it and skips what is up to date.
 RunResult run_jobs(std::span<const Job> jobs, const std::optional<Path>& job_file, const RunOptions& options);
 
-/// Runs `work` with this many threads to share; 0 is every core.
-void with_threads(int threads, const std::function<void()>& work);
-
 }  // namespace normbake
