@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "pipeline/base/file.h"
+#include "pipeline/base/limits.h"
 
 namespace normbake {
 
@@ -16,9 +17,10 @@ void* plugin_symbol(const char* plugin, const char* name) {
   const Path path = folder / fmt::format("normbake-{}.so", plugin);
   void* library = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* symbol = library != nullptr ? ::dlsym(library, name) : nullptr;
+  if (symbol != nullptr) return symbol;
+  const char* remedy = address_space_limit() == kUnlimited ? "install normbake again" : "raise 'ulimit -v'";
   // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the message for each thread
-  if (symbol == nullptr) throw Error(fmt::format("cannot load a plug-in: {}; install normbake again", ::dlerror()));
-  return symbol;
+  throw Error(fmt::format("cannot load a plug-in: {}; {}", ::dlerror(), remedy));
 }
 
 }  // namespace normbake
