@@ -28,6 +28,7 @@ normbake_library(pipeline
   read/decoder.cpp
   read/gpu_texture_decoder.cpp
   read/ground.cpp
+  read/idle_decoders.cpp
   read/image_file.cpp
   read/interpretation.cpp
   read/length_unit.cpp

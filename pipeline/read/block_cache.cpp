@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace normbake {
-namespace {
-
-/// Keeps thousands of tiles within the usual limit of 1024 open files.
-constexpr size_t kMaxIdleDecoders = 128;
-
-}  // namespace
 
 void BlockCache::reserve(uint64_t bytes) {
   const Lock lock(mutex_);
@@ -61,13 +55,11 @@ std::shared_ptr<BlockCache::Block> BlockCache::find_or_add(const Key& key) {
   return block;
 }
 
-BlockCache::IdleDecoder BlockCache::take_decoder(const Key& wanted) {
-  IdleDecoder taken{wanted.file, nullptr, 0};
-  const auto idle = std::ranges::find(idle_, wanted.file, &IdleDecoder::file);
-  if (idle == idle_.end()) return taken;
-  if (!wanted.file->layout.forward_only || idle->next_row <= wanted.row) taken = std::move(*idle);
-  idle_.erase(idle);
-  return taken;
+IdleDecoder BlockCache::take_decoder(const Key& wanted) {
+  IdleDecoder idle = idle_.take(*wanted.file);
+  const bool has_passed_it = wanted.file->layout.forward_only && idle.next_row > wanted.row;
+  if (has_passed_it) return {.file = wanted.file};
+  return idle;
 }
 
 Bytes BlockCache::make_room(uint64_t bytes) {
@@ -79,8 +71,8 @@ Bytes BlockCache::make_room(uint64_t bytes) {
       ++oldest;
       continue;
     }
-    // Pairs with the release by which the last reader let go of the block.
-    std::atomic_thread_fence(std::memory_order_acquire);
+    // `use_count` orders nothing. Dropping a reference does: it comes after all that the last reader did.
+    std::shared_ptr<Block>(entry->second).reset();
     used_ -= entry->second->pixels.size();
     if (entry->second->pixels.size() == bytes) recycled = std::move(entry->second->pixels);
     blocks_.erase(entry);
@@ -129,8 +121,7 @@ void BlockCache::decode_towards(const Key& wanted, Lock& lock) {
     *block = {true, true, error ? Bytes() : std::move(pixels), error, by_age_.insert(by_age_.end(), settled)};
     used_ += block->pixels.size();
   }
-  if (reader.decoder) idle_.push_front({&file, std::move(reader.decoder), key.row + 1});
-  if (idle_.size() > kMaxIdleDecoders) idle_.pop_back();
+  if (reader.decoder) idle_.put({&file, std::move(reader.decoder), key.row + 1});
   progress_.notify_all();
 }
 

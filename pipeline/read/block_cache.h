@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "pipeline/base/cancel.h"
+#include "pipeline/read/idle_decoders.h"
 #include "pipeline/read/image_file.h"
 
 namespace normbake {
@@ -54,12 +55,6 @@ class BlockCache {
     std::list<Key>::iterator age;
   };
 
-  struct IdleDecoder {
-    const ImageFile* file;
-    std::unique_ptr<Decoder> decoder;
-    int next_row;  ///< of blocks, in a forward-only file
-  };
-
   using Lock = std::unique_lock<std::mutex>;
 
   [[nodiscard]] std::shared_ptr<Block> find_or_add(const Key& key);
@@ -73,7 +68,7 @@ class BlockCache {
   std::condition_variable progress_;
   std::map<Key, std::shared_ptr<Block>> blocks_;
   std::list<Key> by_age_;  ///< the decoded blocks, oldest first
-  std::list<IdleDecoder> idle_;
+  IdleDecoders idle_;
   std::set<const ImageFile*> busy_;  ///< forward-only files whose decoder is at work
   uint64_t capacity_ = 0;
   uint64_t used_ = 0;

@@ -1,6 +1,7 @@
 #include "pipeline/read/block_cache.h"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <random>
@@ -17,7 +18,11 @@ namespace {
 struct CountedFile {
   class Rows final : public Decoder {
    public:
-    explicit Rows(CountedFile& owner) : owner_(owner) { layout_ = owner.file.layout; }
+    explicit Rows(CountedFile& owner) : owner_(owner) {
+      layout_ = owner.file.layout;
+      ++owner_.open_decoders;
+    }
+    ~Rows() override { --owner_.open_decoders; }
     [[nodiscard]] Metadata metadata() const override { return {}; }
     void read(const Rect& area, std::byte* out) override {
       EXPECT_TRUE(!layout_.forward_only || area.y == next_++);
@@ -41,6 +46,7 @@ struct CountedFile {
 
   ImageFile file;
   std::atomic<int> decodes = 0;
+  std::atomic<int> open_decoders = 0;
   int bad_row = -1;
 };
 
@@ -108,6 +114,35 @@ TEST(BlockCache, AFaultReachesThoseWhoNeedTheBlockAndNoOthers) {
     counted.bad_row = 40;
     EXPECT_GT(hammer(counted, 8), 0);
   }
+}
+
+TEST(BlockCache, AllCachesTogetherKeepAQuarterOfTheOpenFiles) {
+  rlimit usual{};
+  ASSERT_EQ(::getrlimit(RLIMIT_NOFILE, &usual), 0);
+  const rlimit low{.rlim_cur = 40, .rlim_max = usual.rlim_max};
+  ASSERT_EQ(::setrlimit(RLIMIT_NOFILE, &low), 0);
+  CountedFile counted(true);
+  {
+    std::vector<BlockCache> caches(30);
+    std::vector<std::jthread> threads;
+    threads.reserve(caches.size());
+    for (BlockCache& cache : caches) {
+      threads.emplace_back([&] { EXPECT_EQ(*cache.get(counted.file, 0, 20)->data(), std::byte{20}); });
+    }
+    threads.clear();
+    EXPECT_EQ(counted.open_decoders, 10);
+  }
+  EXPECT_EQ(counted.open_decoders, 0);
+  ::setrlimit(RLIMIT_NOFILE, &usual);
+}
+
+TEST(Bytes, AreEmptyAndFitForUseOnceMovedFrom) {
+  std::vector<Bytes> buffers(2);
+  buffers[0].append(bytes_of("first"));
+  buffers[1] = std::move(buffers[0]);
+  buffers[0].append(bytes_of("new"));
+  EXPECT_EQ(text_of(buffers[0].view()), "new");
+  EXPECT_EQ(text_of(buffers[1].view()), "first");
 }
 
 }  // namespace
