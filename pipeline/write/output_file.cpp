@@ -31,6 +31,13 @@ Path hidden_name(const Path& target, int index) {
   return target.parent_path() / fmt::format(".normbake-{:016x}-{}.tmp", XXH3_64bits(name.data(), name.size()), index);
 }
 
+/// A rename asks only for the folder's permission, so the file's own is checked here. Root may write to any file,
+/// but one without a write bit was protected on purpose.
+bool is_read_only(const Path& path, const struct stat& status) {
+  if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) return true;
+  return ::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0 && errno == EACCES;
+}
+
 /// Creates and locks the first hidden name that is free.
 File claim_hidden_name(const Path& target, const Path& shown_as, Path& claimed) {
   for (int index = 0; index < kHiddenNames; ++index) {
@@ -52,6 +59,8 @@ OutputFile::OutputFile(const Path& path) : target_(follow_links(path)) {
   struct stat old {};
   const bool replaces = ::stat(target_.c_str(), &old) == 0;
   if (replaces && !S_ISREG(old.st_mode)) throw Error(path, "exists and is not a regular file; choose another name");
+  if (replaces && is_read_only(target_, old))
+    throw Error(path, "is read-only; make it writable (chmod u+w, or check it out), or choose another name");
   std::error_code error;
   if (!replaces && target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
   if (error) {

@@ -17,6 +17,7 @@ enum class PageCache { release, keep };
 class OutputFile {
  public:
   /// Makes missing folders. Through a symbolic link, the link's target is what gets replaced.
+  /// A read-only file is an error.
   explicit OutputFile(const Path& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
