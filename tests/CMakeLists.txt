@@ -31,7 +31,6 @@ endif()
 
 normbake_tests(pipeline_tests
   pipeline/axes_test.cpp
-  pipeline/block_cache_test.cpp
   pipeline/digest_test.cpp
   pipeline/false_alarm_test.cpp
   pipeline/fault_test.cpp
@@ -41,6 +40,7 @@ normbake_tests(pipeline_tests
   pipeline/job_file_test.cpp
   pipeline/letter_case_test.cpp
   pipeline/library_test.cpp
+  pipeline/limits_test.cpp
   pipeline/nightly_test.cpp
   pipeline/read_test.cpp
   pipeline/survey_test.cpp
@@ -51,6 +51,7 @@ normbake_tests(pipeline_tests
   pipeline/write_test.cpp
   support/workspace.cpp
   tools/command_test.cpp
+  tools/process_test.cpp
   tools/statistics_test.cpp)
 target_link_libraries(pipeline_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
 set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -59,8 +60,10 @@ set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
 target_compile_options(pipeline_tests PRIVATE -O0)
 add_dependencies(pipeline_tests normbake normbake-samples)
 
-# The structures that threads and processes share.
+# The structures that threads and processes share. `tools/make races` runs these under ThreadSanitizer, which cannot
+# see into oneTBB, so they start their threads with std::jthread.
 normbake_tests(sharing_tests
+  pipeline/block_cache_test.cpp
   pipeline/journal_test.cpp)
 target_link_libraries(sharing_tests PRIVATE normbake::pipeline GTest::gmock)
 

@@ -12,6 +12,7 @@ add_executable(normbake
   normbake/main.cpp
   normbake/merge_command.cpp
   normbake/preview_command.cpp
+  normbake/process.cpp
   normbake/run_command.cpp
   normbake/schema_command.cpp
   normbake/signals.cpp)

@@ -1,27 +1,13 @@
-#include <malloc.h>
-
 #include <cstdio>
-#include <cstdlib>
 
 #include "pipeline/run/threads.h"
 #include "tools/normbake/command_line.h"
 #include "tools/normbake/console.h"
+#include "tools/normbake/process.h"
 #include "tools/normbake/signals.h"
 
 namespace normbake {
 namespace {
-
-/// What a library may not decide for its host.
-// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet
-void tune_process() {
-  // Freed buffers stay with the process: a batch would otherwise spend its time on page faults.
-  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  // Libraries behind the plug-ins start pools of spinning threads as they load.
-  ::setenv("OPENBLAS_NUM_THREADS", "1", 1);
-  ::setenv("OPENIMAGEIO_THREADS", "1", 1);
-}
-// NOLINTEND(concurrency-mt-unsafe)
 
 ExitStatus run(std::span<const std::string> words) {
   ExitStatus on_error = kBadUsage;
@@ -37,6 +23,9 @@ ExitStatus run(std::span<const std::string> words) {
     ExitStatus status = kFailed;
     with_threads(arguments.run.threads, [&] { status = action(); });
     return status;
+  } catch (const std::bad_alloc&) {
+    print_problem("out of memory; raise 'ulimit -v', or give fewer --threads");
+    return kFailed;
   } catch (const std::exception& error) {
     print_error(error);
     return on_error;
@@ -48,7 +37,7 @@ ExitStatus run(std::span<const std::string> words) {
 
 int main(int argc, char** argv) {
   using namespace normbake;
-  tune_process();
+  set_up_process();
   ExitStatus status = run(std::vector<std::string>(argv + 1, argv + argc));
   end_by_caught_signal();
   if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && status == kSucceeded) {

@@ -29,6 +29,14 @@ void end_if_stuck() {
   end_by_caught_signal();
 }
 
+/// False if the process may have no more threads. A stop then waits for the work to notice it.
+bool start_watchdog() try {
+  std::thread(end_if_stuck).detach();
+  return true;
+} catch (const std::system_error&) {
+  return false;
+}
+
 }  // namespace
 
 const std::atomic<bool>& catch_stop_signals() {
@@ -36,7 +44,7 @@ const std::atomic<bool>& catch_stop_signals() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   ::sem_init(&alarm_clock, 0, 0);
-  std::thread(end_if_stuck).detach();
+  start_watchdog();
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
   if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
