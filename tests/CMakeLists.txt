@@ -52,6 +52,7 @@ normbake_tests(pipeline_tests
   support/workspace.cpp
   tools/command_test.cpp
   tools/process_test.cpp
+  tools/slurm_test.cpp
   tools/statistics_test.cpp)
 target_link_libraries(pipeline_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
 set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
