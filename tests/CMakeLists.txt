@@ -65,6 +65,7 @@ add_dependencies(pipeline_tests normbake normbake-samples)
 # see into oneTBB, so they start their threads with std::jthread.
 normbake_tests(sharing_tests
   pipeline/block_cache_test.cpp
+  pipeline/fills_test.cpp
   pipeline/journal_test.cpp)
 target_link_libraries(sharing_tests PRIVATE normbake::pipeline GTest::gmock)
 
