@@ -93,4 +93,12 @@ std::optional<RecordedFormat> RecordedFormat::parse(std::string_view text) {
   return format;
 }
 
+std::string record_at_end_of(const File& file) {
+  std::string end(std::min<uint64_t>(file.size(), 512), '\0');
+  file.read(file.size() - end.size(), std::as_writable_bytes(std::span(end)));
+  const size_t start = end.rfind(kSignature);
+  if (start == std::string::npos) return {};
+  return end.substr(start, end.find_first_of("<\n", start) - start);
+}
+
 }  // namespace normbake

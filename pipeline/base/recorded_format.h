@@ -6,6 +6,7 @@
 
 #include "core/vector_format.h"
 #include "normbake/spherical.h"
+#include "pipeline/base/file.h"
 #include "pipeline/base/names.h"
 
 namespace normbake {
@@ -32,5 +33,8 @@ struct RecordedFormat {
   /// Nothing if normbake did not write the text.
   [[nodiscard]] static std::optional<RecordedFormat> parse(std::string_view text);
 };
+
+/// The record of a format that keeps it in its last bytes, or nothing.
+[[nodiscard]] std::string record_at_end_of(const File& file);
 
 }  // namespace normbake

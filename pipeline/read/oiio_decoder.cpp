@@ -6,6 +6,7 @@
 #include <array>
 
 #include "pipeline/base/oiio_setup.h"
+#include "pipeline/base/recorded_format.h"
 #include "pipeline/base/text.h"
 
 namespace normbake {
@@ -41,6 +42,7 @@ class OiioDecoder final : public Decoder {
         spec_.get_int_attribute("tiff:PhotometricInterpretation", 1) == 0 && layout_.type != SampleType::u8;
     if (format_ != "png") metadata.orientation = spec_.get_int_attribute("Orientation", 1);
     metadata.description = spec_.get_string_attribute("ImageDescription", spec_.get_string_attribute("targa:ImageID"));
+    if (format_ == "bmp") metadata.description = record_at_end_of(File::for_reading(path_));
     return metadata;
   }
 

@@ -2,6 +2,8 @@
 
 #include <webp/decode.h>
 
+#include "pipeline/base/recorded_format.h"
+
 namespace normbake {
 namespace {
 
@@ -17,7 +19,9 @@ class WebpDecoder final : public Decoder {
   }
 
   [[nodiscard]] Metadata metadata() const override {
-    return {.format = "WebP", .channel_names = usual_channel_names(layout_.channels)};
+    return {.format = "WebP",
+            .channel_names = usual_channel_names(layout_.channels),
+            .description = record_at_end_of(file_)};
   }
 
   void read(const Rect& area, std::byte* out) override {

@@ -21,7 +21,6 @@ struct Format {
   bool mips = false;
   bool compression = true;
   bool georeferenced = false;
-  bool description = true;
   bool held_whole = false;  ///< its writer keeps the image in memory
 };
 

@@ -90,10 +90,21 @@ class OiioEncoder final : public Encoder {
 
   void finish() override {
     check(output_->close());
+    if (std::string_view(output_->format_name()) == "bmp") append_description_to_bmp();
     proxy_.write_pending(0);
   }
 
  private:
+  /// BMP has no place for text, but readers pass over what follows the pixels.
+  void append_description_to_bmp() {
+    constexpr int64_t kFileSizeAt = 2;
+    const size_t end = proxy_.size();
+    const auto size = static_cast<uint32_t>(end + layout_.description.size());
+    proxy_.pwrite(layout_.description.data(), layout_.description.size(), static_cast<int64_t>(end));
+    proxy_.pwrite(&size, sizeof size, kFileSizeAt);
+    proxy_.check();
+  }
+
   void check(bool succeeded) const {
     const std::string cause = output_->geterror();
     proxy_.check();

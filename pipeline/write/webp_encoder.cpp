@@ -1,6 +1,7 @@
 // Lossless, through libwebp. OpenImageIO writes only lossy WebP, whose halved chroma bends normals by degrees,
 // and it divides the colours by alpha.
 #include <webp/encode.h>
+#include <webp/mux.h>
 
 #include "pipeline/write/strip_compressor.h"
 
@@ -36,10 +37,24 @@ class WebpEncoder final : public Encoder {
     const auto import_pixels = channels == 4 ? WebPPictureImportRGBA : WebPPictureImportRGB;
     check(import_pixels(&picture, reinterpret_cast<const uint8_t*>(pixels_.data()), picture.width * channels));
     check(WebPEncode(&config, &picture));
-    file_.append(std::as_bytes(std::span(memory.mem, memory.size)));
+    write_with_description({memory.mem, memory.size});
   }
 
  private:
+  void write_with_description(const WebPData& image) {
+    const std::string xmp =
+        R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
+        R"(<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:description>)" +
+        layout_.description + "</dc:description></rdf:Description></rdf:RDF></x:xmpmeta>";
+    const WebPData chunk{reinterpret_cast<const uint8_t*>(xmp.data()), xmp.size()};
+    const std::unique_ptr<WebPMux, void (*)(WebPMux*)> mux(WebPMuxCreate(&image, 0), WebPMuxDelete);
+    WebPData whole{};
+    const std::unique_ptr<WebPData, void (*)(WebPData*)> owned_whole(&whole, WebPDataClear);
+    if (!layout_.description.empty()) check(WebPMuxSetChunk(mux.get(), "XMP ", &chunk, 0) == WEBP_MUX_OK ? 1 : 0);
+    check(WebPMuxAssemble(mux.get(), &whole) == WEBP_MUX_OK ? 1 : 0);
+    file_.append(std::as_bytes(std::span(whole.bytes, whole.size)));
+  }
+
   void check(int succeeded) const {
     if (succeeded == 0) throw Error(file_.file().name(), "libwebp could not encode it; use PNG");
   }
