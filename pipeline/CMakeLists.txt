@@ -1,8 +1,10 @@
 normbake_library(pipeline
   base/file.cpp
   base/limits.cpp
+  base/folder.cpp
   base/plugin.cpp
   base/recorded_format.cpp
+  base/stamp.cpp
   base/text.cpp
   base/tiff_handle.cpp
   inspect/check.cpp
@@ -14,6 +16,7 @@ normbake_library(pipeline
   job/advice.cpp
   job/document.cpp
   job/faults.cpp
+  job/fields.cpp
   job/job.cpp
   job/job_checks.cpp
   job/layer.cpp
@@ -49,11 +52,14 @@ normbake_library(pipeline
   run/batch.cpp
   run/build_state.cpp
   run/content_hash.cpp
+  run/file_hashes.cpp
   run/journal.cpp
   run/journal_files.cpp
   run/journal_line.cpp
   run/kernel_setup.cpp
+  run/leftovers.cpp
   run/memory_plan.cpp
+  run/own_outputs.cpp
   run/path_claims.cpp
   run/progress_meter.cpp
   run/record_table.cpp
@@ -65,6 +71,8 @@ normbake_library(pipeline
   run/task.cpp
   run/task_list.cpp
   run/threads.cpp
+  run/task_runner.cpp
+  run/tile_sets.cpp
   survey/channel_evidence.cpp
   survey/channels.cpp
   survey/fills.cpp

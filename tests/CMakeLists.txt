@@ -43,10 +43,12 @@ normbake_tests(pipeline_tests
   pipeline/limits_test.cpp
   pipeline/nightly_test.cpp
   pipeline/read_test.cpp
+  pipeline/staleness_test.cpp
   pipeline/survey_test.cpp
   pipeline/side_file_test.cpp
   pipeline/terrain_test.cpp
   pipeline/tile_set_test.cpp
+  pipeline/users_files_test.cpp
   pipeline/vrt_test.cpp
   pipeline/write_test.cpp
   support/workspace.cpp
@@ -66,8 +68,9 @@ add_dependencies(pipeline_tests normbake normbake-samples)
 normbake_tests(sharing_tests
   pipeline/block_cache_test.cpp
   pipeline/fills_test.cpp
-  pipeline/journal_test.cpp)
-target_link_libraries(sharing_tests PRIVATE normbake::pipeline GTest::gmock)
+  pipeline/journal_test.cpp
+  pipeline/shared_state_test.cpp)
+target_link_libraries(sharing_tests PRIVATE normbake::pipeline fmt::fmt GTest::gmock)
 
 # Not built with the sanitizers, whose run-time library it precedes.
 add_library(network_mock MODULE support/network_mock.cpp)

@@ -16,11 +16,11 @@
 namespace normbake {
 namespace {
 
-OGRSpatialReference parse(const std::string& definition) {
+OGRSpatialReference parse(std::string_view definition) {
   OGRSpatialReference crs;
   crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  if (crs.SetFromUserInput(definition.c_str(), OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) !=
-      OGRERR_NONE) {
+  if (crs.SetFromUserInput(std::string(definition).c_str(),
+                           OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) != OGRERR_NONE) {
     throw Error("its coordinate reference system is not understood; assign one with gdal_edit.py");
   }
   return crs;
@@ -104,7 +104,7 @@ OGRSpatialReference read_back(const GeoKeys& keys) {
   return crs;
 }
 
-GeoKeys encode_keys(const std::string& definition) {
+GeoKeys encode_keys(std::string_view definition) {
   const GdalScope scope;
   OGRSpatialReference crs = parse(definition);
   if (crs.IsCompound() != 0) crs.StripVertical();  // normals have no height
@@ -123,7 +123,7 @@ GeoKeys encode_keys(const std::string& definition) {
 
 }  // namespace
 
-void normbake_unproject(const std::string& definition, std::span<double> xs, std::span<double> ys) {
+void normbake_unproject(std::string_view definition, std::span<double> xs, std::span<double> ys) {
   const GdalScope scope;
   const OGRSpatialReference projected = parse(definition);
   OGRSpatialReference geographic;
@@ -141,15 +141,15 @@ void normbake_unproject(const std::string& definition, std::span<double> xs, std
   }
 }
 
-void normbake_geo_keys(const std::string& definition, GeoKeys& keys) {
+void normbake_geo_keys(std::string_view definition, GeoKeys& keys) {
   static std::mutex mutex;
-  static std::map<std::string, GeoKeys> known;
+  static std::map<std::string_view, GeoKeys> known;
   const std::lock_guard lock(mutex);
   if (!known.contains(definition)) known[definition] = encode_keys(definition);
   keys = known[definition];
 }
 
-bool normbake_same_crs(const std::string& first, const std::string& second) {
+bool normbake_same_crs(std::string_view first, std::string_view second) {
   const GdalScope scope;
   OGRSpatialReference a = parse(first);
   OGRSpatialReference b = parse(second);

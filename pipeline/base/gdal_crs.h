@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace normbake {
@@ -18,9 +19,9 @@ struct GeoKeys {
 
 extern "C" {
 /// Turns projected coordinates into longitudes and latitudes in radians, or NaN where there are none.
-void normbake_unproject(const std::string& definition, std::span<double> xs, std::span<double> ys);
-void normbake_geo_keys(const std::string& definition, GeoKeys& keys);
-bool normbake_same_crs(const std::string& first, const std::string& second);
+void normbake_unproject(std::string_view definition, std::span<double> xs, std::span<double> ys);
+void normbake_geo_keys(std::string_view definition, GeoKeys& keys);
+bool normbake_same_crs(std::string_view first, std::string_view second);
 }
 
 }  // namespace normbake

@@ -3,7 +3,7 @@
 #include <array>
 #include <numbers>
 #include <optional>
-#include <string>
+#include <string_view>
 
 #include "normbake/plane.h"
 
@@ -25,10 +25,10 @@ struct Crs {
   enum class Kind { unknown, local, geographic, web_mercator, projected };
 
   Kind kind = Kind::unknown;
-  std::string name;
-  std::string definition;  ///< WKT, or an EPSG code
-  double unit = 1;         ///< radians (geographic) or metres for one unit of the coordinates
-  double semi_major = 0;   ///< metres
+  std::string_view name;        ///< both are literals or `interned`, since every tile has them
+  std::string_view definition;  ///< WKT, or an EPSG code
+  double unit = 1;              ///< radians (geographic) or metres for one unit of the coordinates
+  double semi_major = 0;        ///< metres
   double eccentricity_squared = 0;
   std::optional<double> vertical_unit;  ///< metres; negative if the axis points down
   Axes axes;

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <mutex>
 #include <numeric>
 #include <set>
 
@@ -114,6 +115,13 @@ std::string printable(std::string_view text) {
     safe += code < 0x20 || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
   }
   return safe;
+}
+
+std::string_view interned(std::string_view text) {
+  static std::mutex mutex;
+  static std::set<std::string> known;
+  const std::lock_guard lock(mutex);
+  return *known.emplace(text).first;
 }
 
 std::string format_bytes(uint64_t bytes) {

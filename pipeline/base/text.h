@@ -24,6 +24,8 @@ namespace normbake {
                                                       const std::vector<std::string>& candidates);
 /// With control characters as \xNN, so that a name cannot forge a log line or steer a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
+/// A copy that lives as long as the process, and that all equal texts share.
+[[nodiscard]] std::string_view interned(std::string_view text);
 /// "12.3 MB", in powers of 1000.
 [[nodiscard]] std::string format_bytes(uint64_t bytes);
 

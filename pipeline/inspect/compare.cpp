@@ -63,7 +63,7 @@ Comparison compare_maps(const NormalMap& first, const NormalMap& second, const s
   const Size size = first.size();
   if (size != second.size()) {
     throw Error(second.path(), fmt::format("is {}x{}, but {} is {}x{}; compare maps of one size", second.size().width,
-                                           second.size().height, first.path().string(), size.width, size.height));
+                                           second.size().height, first.path(), size.width, size.height));
   }
   BandPass pass = plan_inspection({&first, &second}, band_rows_for(size.width, 0), options);
   std::vector<Comparison> bands(divide_up(size.height, pass.band_rows));

@@ -21,8 +21,9 @@ void describe_place(const Raster& raster, Facts& facts) {
                                              turn.columns_reversed ? "columns reversed, " : "",
                                              turn.rows_reversed ? "rows reversed, " : ""));
   }
-  if (!raster.georeference) return;
-  const Georeference& place = *raster.georeference;
+  const std::optional<Georeference> georeference = raster.georeference();
+  if (!georeference) return;
+  const Georeference& place = *georeference;
   facts.emplace_back("CRS", place.crs.name.empty() ? "none" : place.crs.name);
   facts.emplace_back("corners", fmt::format("{:.10g}, {:.10g} to {:.10g}, {:.10g}", place.x_at(0, 0), place.y_at(0, 0),
                                             place.x_at(raster.size.width, raster.size.height),
@@ -51,7 +52,8 @@ Facts describe_input(const Path& path, const Settings& settings, uint64_t memory
   if (!file.metadata.description.empty()) facts.emplace_back("description", file.metadata.description);
   describe_place(raster, facts);
   const Job job{.kernel = settings.planet_radius ? KernelKind::spherical : KernelKind::planar, .settings = settings};
-  const SurfaceFiles files{&job, {{path}}};
+  const InputMatch input{path};
+  const SurfaceFiles files{&job, {&input, 1}};
   const SurveyOptions survey{memory > 0 ? memory : default_memory_budget(), cancel, Look::whole};
   try {
     const Scene scene(files, survey);

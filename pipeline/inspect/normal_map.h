@@ -18,7 +18,7 @@ class NormalMap {
  public:
   NormalMap(const Path& path, Cancel cancel);
 
-  [[nodiscard]] const Path& path() const { return raster_.file->path; }
+  [[nodiscard]] const std::string& path() const { return raster_.file->path; }
   [[nodiscard]] Size size() const { return raster_.size; }
   [[nodiscard]] bool is_recorded() const { return recorded_; }
   [[nodiscard]] const RecordedFormat& format() const { return format_; }

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "pipeline/base/text.h"
+#include "pipeline/base/folder.h"
 
 namespace normbake {
 namespace {
@@ -15,11 +15,9 @@ void add_spellings(const Path& folder, const Path& name, std::set<Path>& found) 
   std::error_code error;
   // No listing has ".." or the root, and a folder may be open to pass through but not to list.
   if (fs::exists(folder / name, error)) found.insert(folder / name);
-  const std::string wanted = lower_case(name.native());
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error); entry != fs::end(entry);
-       entry.increment(error)) {
-    const Path other = entry->path().filename();
-    if (lower_case(other.native()) == wanted) found.insert(folder / other);
+  const std::shared_ptr<const FolderListing> listing = FolderListing::of(folder);
+  for (const FolderListing::Entry& entry : listing->starting_with(name)) {
+    if (entry.name.size() == name.native().size()) found.insert(folder / entry.name);
   }
 }
 

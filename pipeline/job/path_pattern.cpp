@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <set>
-#include <unordered_map>
 
+#include "pipeline/base/folder.h"
 #include "pipeline/base/text.h"
 #include "pipeline/job/letter_case.h"
 #include "pipeline/read/side_files.h"
@@ -41,6 +41,11 @@ std::string normalised(const std::string& text) {
   }
   std::string path = replace_all(text, "\\", "/");
   const std::string lower = lower_case(path);
+  const bool has_drive = lower.size() > 1 && lower[0] >= 'a' && lower[0] <= 'z' && lower[1] == ':';
+  if (has_drive || text.starts_with("\\\\")) {
+    throw Error(fmt::format("'{}' is a path on Windows; write it relative to the job file, or from where {} is mounted",
+                            text, has_drive ? "that drive" : "that share"));
+  }
   for (const std::string_view placeholder : kPlaceholders) {
     for (size_t at = lower.find(placeholder); at != std::string::npos; at = lower.find(placeholder, at + 1)) {
       path.replace(at, placeholder.size(), placeholder);
@@ -114,9 +119,11 @@ class NameMatcher {
     constexpr size_t kMaxDigits = 15;
     if (end == digits || end - digits > kMaxDigits) return false;
     const std::string text(name_.substr(n, end - n));
-    const auto [known, added] = fields_.emplace(std::string(1, pattern_[p + 1]), text);
-    if (to_number(known->second) == to_number(text) && match(p + 3, end)) return true;
-    if (added) fields_.erase(known);
+    const std::string_view axis = pattern_.substr(p + 1, 1);
+    const bool is_new = !fields_.has(axis);
+    if (is_new) fields_.set(axis, text);
+    if (to_number(fields_.text_of(axis)) == to_number(text) && match(p + 3, end)) return true;
+    if (is_new) fields_.erase(axis);
     return false;
   }
 
@@ -128,36 +135,32 @@ class NameMatcher {
   std::set<std::pair<size_t, size_t>> tried_;
 };
 
-bool is_hidden(const fs::directory_entry& entry) { return entry.path().filename().native().starts_with('.'); }
+using Entries = std::vector<FolderListing::Entry>;
 
-/// Sorted. A folder that is not there has no entries, but one that cannot be read is an error.
-std::vector<fs::directory_entry> list_folder(const Path& folder) {
-  std::error_code error;
-  const fs::directory_iterator first(folder.empty() ? "." : folder, error);
+/// Those that could match, sorted. A folder that is not there has none, but one that cannot be read is an error.
+Entries candidates_for(const std::string& pattern, const FolderListing& listing, const Path& folder) {
+  const std::error_code error = listing.error();
   if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory) {
     errno = error.value();
     throw system_error(folder, "cannot list");
   }
-  std::vector<fs::directory_entry> entries(first, {});
-  std::ranges::sort(entries, {}, [](const auto& entry) -> const std::string& { return entry.path().native(); });
+  Entries entries = listing.starting_with(pattern.substr(0, pattern.find_first_of("*?[{")));
+  if (!pattern.starts_with('.')) std::erase_if(entries, [](const auto& entry) { return entry.name.starts_with('.'); });
+  std::ranges::sort(entries, {}, &FolderListing::Entry::name);
   return entries;
 }
 
-/// Of names that differ only in case, drops those that lose to one in the pattern's own case.
-void prefer_exact_case(std::string_view pattern, bool classes, std::vector<fs::directory_entry>& entries) {
-  const auto caseless = [](const fs::directory_entry& entry) { return lower_case(entry.path().native()); };
-  const auto is_exact = [&](const fs::directory_entry& entry) {
+/// Whether the name differs only in letter case from another that has the pattern's own.
+bool loses_to_exact_case(std::string_view pattern, std::string_view name, bool classes, const FolderListing& listing) {
+  const auto is_exact = [&](std::string_view spelling) {
     Fields unused;
-    return NameMatcher(pattern, entry.path().filename().native(), classes, LetterCase::exact, unused).match(0, 0);
+    return NameMatcher(pattern, spelling, classes, LetterCase::exact, unused).match(0, 0);
   };
-  std::unordered_map<std::string, int> spellings;
-  for (const fs::directory_entry& entry : entries) ++spellings[caseless(entry)];
-  if (spellings.size() == entries.size()) return;
-  std::set<std::string> taken;
-  for (const fs::directory_entry& entry : entries) {
-    if (is_exact(entry)) taken.insert(caseless(entry));
-  }
-  std::erase_if(entries, [&](const auto& entry) { return taken.contains(caseless(entry)) && !is_exact(entry); });
+  const Entries alike = listing.starting_with(std::string(name));
+  const auto wins = [&](const FolderListing::Entry& other) {
+    return other.name != name && other.name.size() == name.size() && is_exact(other.name);
+  };
+  return std::ranges::any_of(alike, wins) && !is_exact(name);
 }
 
 }  // namespace
@@ -207,28 +210,26 @@ void InputPattern::search(const Path& start, const Path& below, size_t part, con
   const std::string& pattern = parts_[part];
   const bool last = part + 1 == parts_.size();
   if (pattern == "**") search(start, below, part + 1, fields, found);
-  std::vector<fs::directory_entry> entries = list_folder(start / below);
-  if (!pattern.starts_with('.')) std::erase_if(entries, is_hidden);
+  const std::shared_ptr<const FolderListing> listing = FolderListing::of(start / below);
+  const Entries entries = candidates_for(pattern, *listing, start / below);
   // Brackets are common in names, so they are a wildcard only where no name has them.
   bool matched = false;
   for (const bool classes : {false, true}) {
     if (classes && (matched || !contains(pattern, "["))) break;
-    prefer_exact_case(pattern, classes, entries);
-    for (const fs::directory_entry& entry : entries) {
-      const Path name = entry.path().filename();
-      std::error_code error;
+    for (const FolderListing::Entry& entry : entries) {
       Fields own = fields;
-      if (has_index(pattern)) own.emplace("set", below.string());
-      if (!match_name(pattern, name.native(), classes, own)) continue;
+      if (has_index(pattern) && !own.has("set")) own.set("set", below.native());
+      if (!match_name(pattern, entry.name, classes, own) || loses_to_exact_case(pattern, entry.name, classes, *listing))
+        continue;
       matched = true;
-      if (entry.is_directory(error)) {
-        // Links could lead in a circle.
-        if (!last && !(pattern == "**" && entry.is_symlink(error)))
-          search(start, below / name, pattern == "**" ? part : part + 1, own, found);
-      } else if (last && !is_side_file(name)) {
-        own["stem"] = stem_of(name);
-        own["dir"] = below.string();
-        found.push_back({start / below / name, std::move(own)});
+      const Path name = entry.name;
+      const bool could_lead_in_a_circle = pattern == "**" && entry.is_link;
+      if (entry.is_folder && !last && !could_lead_in_a_circle)
+        search(start, below / name, pattern == "**" ? part : part + 1, own, found);
+      if (!entry.is_folder && last && !is_side_file(name)) {
+        own.set("stem", stem_of(name));
+        own.set("dir", below.native());
+        found.push_back({start / below / name, own});
       }
     }
   }
@@ -252,21 +253,14 @@ Path OutputTemplate::expand(const Fields& fields) const {
   std::string text = text_.starts_with('/') ? "" : "./";
   for (size_t at = 0; at < text_.size();) {
     const size_t end = text_[at] == '{' ? text_.find('}', at) : std::string::npos;
-    const auto field = end == std::string::npos ? fields.end() : fields.find(text_.substr(at + 1, end - at - 1));
-    text += field == fields.end() ? text_.substr(at, 1) : field->second;
-    at = field == fields.end() ? at + 1 : end + 1;
+    const auto field = end == std::string::npos ? std::nullopt : fields.find(text_.substr(at + 1, end - at - 1));
+    text += field.value_or(std::string_view(text_).substr(at, 1));
+    at = field ? end + 1 : at + 1;
   }
   const auto steps_up = [](const Path& path) { return std::count(path.begin(), path.end(), ".."); };
   if (steps_up(text) != steps_up(text_))
     throw Error(fmt::format("its name would lead out of the folder of '{}'; rename it", text_));
   return tidy(folder_ / text);
-}
-
-bool OutputTemplate::could_make(const Path& path) const {
-  std::string pattern = Path(text_).filename().string();
-  for (const std::string_view placeholder : kPlaceholders) pattern = replace_all(pattern, placeholder, "*");
-  Fields unused;
-  return match_name(pattern, path.filename().native(), false, unused);
 }
 
 }  // namespace normbake

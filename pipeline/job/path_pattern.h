@@ -1,17 +1,13 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "pipeline/base/file.h"
+#include "pipeline/job/fields.h"
 
 namespace normbake {
-
-/// The text of placeholders, by name: `stem`, `dir`, `x`, `y`, `z`.
-/// A tile also has `set`: the part of `dir` above the first folder or name with an index.
-using Fields = std::map<std::string, std::string>;
 
 /// Matches one file or folder name. `*` and `?` are wildcards; `{x}`, `{y}` and `{z}` match integers, which go
 /// to `fields` and must agree with those there. With `classes`, `[a-z]` is a wildcard too. The case of the letters
@@ -19,7 +15,7 @@ using Fields = std::map<std::string, std::string>;
 [[nodiscard]] bool match_name(std::string_view pattern, std::string_view name, bool classes, Fields& fields);
 
 struct InputMatch {
-  Path path;
+  std::string path;  ///< a `Path` takes several times the memory
   Fields fields;
 };
 
@@ -56,8 +52,6 @@ class OutputTemplate {
   [[nodiscard]] bool has(std::string_view placeholder) const;
   /// Throws if a file's name would lead out of the template's folder.
   [[nodiscard]] Path expand(const Fields& fields) const;
-  /// Whether the name is like those that the template makes.
-  [[nodiscard]] bool could_make(const Path& path) const;
 
  private:
   Path folder_;

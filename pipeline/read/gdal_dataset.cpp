@@ -96,9 +96,12 @@ GDALDatasetUniquePtr open_vrt_text(const Path& path, const std::string& xml, Gda
 }
 
 std::vector<Path> files_of(GDALDataset& dataset) {
-  if (names_its_overviews(dataset)) return side_files_of(dataset.GetDescription());
-  const CPLStringList names(dataset.GetFileList());
   std::vector<Path> files;
+  if (names_its_overviews(dataset)) {
+    std::ranges::copy_if(siblings_of(dataset.GetDescription()), std::back_inserter(files), could_be_side_file);
+    return files;
+  }
+  const CPLStringList names(dataset.GetFileList());
   for (int i = 0; i < names.size(); ++i) {
     // GDAL lists an .aux.xml under the name that it expects, even if the file has another letter case.
     if (std::error_code error; std::filesystem::exists(names[i], error)) files.emplace_back(names[i]);
@@ -109,11 +112,12 @@ std::vector<Path> files_of(GDALDataset& dataset) {
 Crs read_crs(const Path& path, const OGRSpatialReference* reference) {
   if (reference == nullptr || reference->IsEmpty()) return {};
   require_crs_database(path);
-  Crs crs{.kind = Crs::Kind::local, .name = reference->GetName() != nullptr ? reference->GetName() : "unnamed"};
+  Crs crs{.kind = Crs::Kind::local,
+          .name = interned(reference->GetName() != nullptr ? reference->GetName() : "unnamed")};
   char* wkt = nullptr;
   const std::array<const char*, 2> options{"FORMAT=WKT2_2018", nullptr};
   reference->exportToWkt(&wkt, options.data());
-  if (wkt != nullptr) crs.definition = wkt;
+  if (wkt != nullptr) crs.definition = interned(wkt);
   CPLFree(wkt);
   const bool geographic = reference->IsGeographic() != 0;
   crs.unit = geographic ? reference->GetAngularUnits() : reference->GetLinearUnits();

@@ -146,11 +146,13 @@ class MaskedDecoder final : public Decoder {
 };
 
 void add_mask(const Path& mask, ImageFile& image) {
-  image.open = [open = image.open, mask] { return std::make_unique<MaskedDecoder>(open(), mask); };
+  image.opener = [open = image.opener, mask](const Path& path) {
+    return std::make_unique<MaskedDecoder>(open(path), mask);
+  };
   image.metadata.mask_channel = image.layout.channels;
   image.metadata.channel_names.emplace_back("mask");
   image.layout = image.open()->layout();
-  image.add_file(mask);
+  image.add_side_file(mask);
 }
 
 /// In GDAL's order: the image's own place, else a `.tab`, else a world file.
@@ -158,11 +160,11 @@ void add_place(const SideFiles& sides, ImageFile& image) {
   std::optional<Georeference>& place = image.metadata.georeference;
   if (!place && sides.tab) {
     place = read_tab_file(*sides.tab);
-    image.add_file(*sides.tab);
+    image.add_side_file(*sides.tab);
   }
   if (!place && sides.world) {
     place = read_world_file(*sides.world);
-    image.add_file(*sides.world);
+    image.add_side_file(*sides.world);
   }
 }
 
@@ -170,7 +172,7 @@ void add_place(const SideFiles& sides, ImageFile& image) {
 bool read_as_gdal_does(const char* driver, ImageFile& image, GdalScope& scope) {
   const GDALDatasetUniquePtr dataset = open_dataset(image.path, driver, scope);
   read_geography(image.path, *dataset, image.metadata);
-  for (const Path& file : files_of(*dataset)) image.add_file(file);
+  for (const Path& file : files_of(*dataset)) image.add_side_file(file);
   return dataset->GetRasterBand(1)->GetColorTable() != nullptr;
 }
 
@@ -187,13 +189,13 @@ void normbake_read_side_files(const char* driver, ImageFile& image) {
     read_geography(image.path, aux, image.metadata);
     add_place(sides, image);
     if (lacks_crs()) place->crs = read_crs(*sides.aux_xml, aux.GetSpatialRef());
-    image.add_file(*sides.aux_xml);
+    image.add_side_file(*sides.aux_xml);
   } else {
     add_place(sides, image);
   }
   if (sides.prj && lacks_crs()) {
     read_prj(*sides.prj, *place);
-    image.add_file(*sides.prj);
+    image.add_side_file(*sides.prj);
   }
   if (has_palette) image.metadata.nodata.reset();  // it is an index
   if (sides.mask && image.metadata.mask_channel < 0) add_mask(*sides.mask, image);

@@ -7,6 +7,7 @@
 
 #include "pipeline/base/gpu_containers.h"
 #include "pipeline/base/plugin.h"
+#include "pipeline/base/stamp.h"
 #include "pipeline/base/text.h"
 #include "pipeline/read/ascii_grid_decoder.h"
 #include "pipeline/read/gdal_decoder.h"
@@ -103,8 +104,8 @@ void collect_images(const Path& path, int depth, std::vector<Path>& images, std:
 }
 
 /// Binds one of the plug-ins' ways to open a file.
-auto opener(decltype(&normbake_open_oiio) open, const Path& path, const char* format) {
-  return [=] {
+auto opener(decltype(&normbake_open_oiio) open, const char* format) {
+  return [=](const Path& path) {
     std::unique_ptr<Decoder> decoder;
     open(path, format, decoder);
     return decoder;
@@ -113,10 +114,10 @@ auto opener(decltype(&normbake_open_oiio) open, const Path& path, const char* fo
 
 /// Unless GDAL sees other pixels there, such as a mask's.
 void take_pixels_from_libtiff(ImageFile& image) {
-  const auto open = [path = image.path, absent = static_cast<float>(image.metadata.nodata.value_or(0))] {
+  const auto open = [absent = static_cast<float>(image.metadata.nodata.value_or(0))](const Path& path) {
     return open_float_tiff(path, absent);
   };
-  if (const auto decoder = open(); decoder && decoder->layout() == image.layout) image.open = open;
+  if (const auto decoder = open(image.path); decoder && decoder->layout() == image.layout) image.opener = open;
 }
 
 Size cache_block(const PixelLayout& layout) {
@@ -133,9 +134,8 @@ void check_channels(const ImageFile& image) {
 }
 
 void list_files(const Reader* reader, const Decoder& decoder, ImageFile& image) {
-  image.files = {image.path};
-  for (const Path& file : decoder.files()) image.add_file(file);
-  const bool is_archive = is_driver(reader, "SRTMHGT") && lower_case(image.path.extension().string()) != ".hgt";
+  for (const Path& file : decoder.files()) image.add_side_file(file);
+  const bool is_archive = is_driver(reader, "SRTMHGT") && lower_case(Path(image.path).extension().string()) != ".hgt";
   image.gdal_misses_damage = is_archive || is_driver(reader, "AAIGrid");
 }
 
@@ -167,12 +167,30 @@ Rect ImageFile::block_area(int column, int row) const {
   return Rect{column * block.width, row * block.height, block.width, block.height}.clipped(Rect::of(layout.size));
 }
 
-void ImageFile::add_file(const Path& file) {
+ImageFile ImageFile::at(const Path& path) { return {.path = path, .stamps = Stamp::of(path).digest}; }
+
+void ImageFile::add_side_file(const Path& file) {
   const auto plain = [](const Path& any) { return std::filesystem::absolute(any).lexically_normal(); };
-  if (std::ranges::count(files, plain(file), plain) == 0) files.push_back(file);
+  if (plain(file) == plain(path) || std::ranges::count(side_files, plain(file), plain) > 0) return;
+  side_files.push_back(file);
+  stamps += Stamp::of(file).digest;
+}
+
+bool ImageFile::has_changed() const {
+  uint64_t now = Stamp::of(path).digest;
+  for (const std::string& file : side_files) now += Stamp::of(file).digest;
+  return now != stamps;
+}
+
+void ImageFile::visit_images(const Rect& area, const std::function<void(const ImageFile&)>& visit) const {
+  visit(*this);
+  for (const ImagePart& part : parts) {
+    if (!part.area.clipped(area).empty()) part.image->visit_images(Rect::of(part.image->layout.size), visit);
+  }
 }
 
 ImageFile open_image(const Path& path, const ReadSettings& settings) {
+  ImageFile image = ImageFile::at(path);
   const bool is_said_raw = settings.raw_size || settings.raw_type;
   const bool may_be_raw = is_said_raw || raw_type_of(path);
   const Reader* reader = find_reader(path, may_be_raw);
@@ -189,18 +207,17 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
   const bool geographic =
       is_driver(reader, "GTiff") && (tiff.placed || ((tiff.annotated || has_side_files) && !tiff.palette));
 
-  ImageFile image{path};
   std::unique_ptr<Decoder> decoder;
   if (header) {
-    image.open = opener(NORMBAKE_PLUGIN("gdal", normbake_open_gdal), path, header->gdal_driver);
+    image.opener = opener(NORMBAKE_PLUGIN("gdal", normbake_open_gdal), header->gdal_driver);
   } else if (reader == nullptr) {
-    image.open = [path, settings] { return open_raw(path, settings); };
+    image.opener = [settings](const Path& file) { return open_raw(file, settings); };
   } else if (!geographic && reader->open_plain != nullptr && (decoder = reader->open_plain(path))) {
-    image.open = [path, open = reader->open_plain] { return open(path); };
+    image.opener = reader->open_plain;
   } else if (!geographic && reader->oiio_format != nullptr) {
-    image.open = opener(NORMBAKE_PLUGIN("oiio", normbake_open_oiio), path, reader->oiio_format);
+    image.opener = opener(NORMBAKE_PLUGIN("oiio", normbake_open_oiio), reader->oiio_format);
   } else {
-    image.open = opener(NORMBAKE_PLUGIN("gdal", normbake_open_gdal), path, reader->gdal_driver);
+    image.opener = opener(NORMBAKE_PLUGIN("gdal", normbake_open_gdal), reader->gdal_driver);
   }
   if (!decoder) decoder = image.open();
   image.layout = decoder->layout();

@@ -9,26 +9,38 @@ namespace normbake {
 
 inline constexpr int kMaxVrtDepth = 8;
 
+struct ImageFile;
+
 /// A source of a VRT.
 struct ImagePart {
-  Path path;
-  Rect area;                ///< the VRT's stored pixels that a change of the source can change
-  std::vector<Path> files;  ///< the source's own `ImageFile::files`
+  std::shared_ptr<const ImageFile> image;
+  Rect area;  ///< the VRT's stored pixels that a change of the source can change
 };
 
-/// An image whose header has been read. It holds no open file.
+/// An image whose header has been read. It holds no open file, and little memory: a run has one for every tile.
 struct ImageFile {
-  Path path;
+  using Opener = std::function<std::unique_ptr<Decoder>(const Path&)>;
+
+  std::string path;
   PixelLayout layout;
   Metadata metadata;
-  std::function<std::unique_ptr<Decoder>()> open;
-  Size block;               ///< what is decoded and cached as one: a tile, or some strips
-  std::vector<Path> files;  ///< all that its readers opened, those of its parts too; the image itself first
+  Opener opener;
+  Size block;                           ///< what is decoded and cached as one: a tile, or some strips
+  std::vector<std::string> side_files;  ///< what its readers opened besides
   std::vector<ImagePart> parts;
+  uint64_t stamps = 0;              ///< the sum of its own and its side files', as they were read
   bool gdal_misses_damage = false;  ///< that normbake's reader finds, so a VRT has to check such a source
 
-  /// Adds to `files`, unless it is there.
-  void add_file(const Path& file);
+  /// The image at `path`, with nothing read yet.
+  [[nodiscard]] static ImageFile at(const Path& path);
+
+  [[nodiscard]] std::unique_ptr<Decoder> open() const { return opener(path); }
+  /// Adds to `side_files`, unless it is the image or is there already.
+  void add_side_file(const Path& file);
+  /// Whether it or a side file is no longer as it was read.
+  [[nodiscard]] bool has_changed() const;
+  /// Visits the image and, through any VRTs, the sources that show in `area` of it.
+  void visit_images(const Rect& area, const std::function<void(const ImageFile&)>& visit) const;
   /// The columns and rows of the blocks that `area` touches.
   [[nodiscard]] Rect blocks_in(const Rect& area) const;
   [[nodiscard]] Rect block_area(int column, int row) const;

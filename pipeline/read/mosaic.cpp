@@ -3,66 +3,46 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace normbake {
 namespace {
 
 class Mosaic final : public Source {
  public:
-  Mosaic(Size size, std::vector<PlacedSource> tiles) : Source(size), tiles_(std::move(tiles)) {
-    for (size_t i = 0; i < tiles_.size(); ++i) {
-      const Rect& area = tiles_[i].area;
-      largest_ = {std::max(largest_.width, area.width), std::max(largest_.height, area.height)};
-      by_corner_[area.y].emplace(area.x, i);
-    }
-  }
+  Mosaic(Size size, const TileIndex& index, std::vector<SourcePtr> tiles)
+      : Source(size), index_(index), tiles_(std::move(tiles)) {}
 
   [[nodiscard]] std::unique_ptr<RowReader> reader(BlockCache& cache) const override;
 
   void visit_files(const Rect& area, const FileVisitor& visit) const override {
-    for (const size_t index : tiles_in(area)) {
-      const PlacedSource& placed = tiles_[index];
-      placed.source->visit_files(area.clipped(placed.area).moved(-placed.area.x, -placed.area.y), visit);
+    for (const size_t tile : index_.tiles_in(area)) {
+      const Rect& place = index_.area_of(tile);
+      tiles_[tile]->visit_files(area.clipped(place).moved(-place.x, -place.y), visit);
     }
-  }
-
-  [[nodiscard]] const PlacedSource& tile(size_t index) const { return tiles_[index]; }
-
-  /// In ascending order.
-  [[nodiscard]] std::vector<size_t> tiles_in(const Rect& area) const {
-    std::vector<size_t> found;
-    for (auto row = by_corner_.upper_bound(area.y - largest_.height);
-         row != by_corner_.end() && row->first < area.bottom(); ++row) {
-      const auto& by_x = row->second;
-      for (auto at = by_x.upper_bound(area.x - largest_.width); at != by_x.end() && at->first < area.right(); ++at) {
-        if (!tiles_[at->second].area.clipped(area).empty()) found.push_back(at->second);
-      }
-    }
-    std::ranges::sort(found);
-    return found;
   }
 
  private:
-  std::vector<PlacedSource> tiles_;
-  Size largest_;
-  std::map<int, std::multimap<int, size_t>> by_corner_;  ///< by top, then left
+  const TileIndex& index_;
+  std::vector<SourcePtr> tiles_;
 };
 
 class MosaicReader final : public RowReader {
  public:
-  MosaicReader(const Mosaic& mosaic, BlockCache& cache) : mosaic_(mosaic), cache_(cache) {}
+  MosaicReader(const TileIndex& index, std::span<const SourcePtr> tiles, BlockCache& cache)
+      : index_(index), tiles_(tiles), cache_(cache) {}
 
   void read(int x, int y, std::span<double> out) override {
     std::erase_if(readers_, [&](const auto& entry) {
-      const Rect& area = mosaic_.tile(entry.first).area;
+      const Rect& area = index_.area_of(entry.first);
       return y < area.y || y >= area.bottom();
     });
     const Rect line{x, y, static_cast<int>(out.size()), 1};
     size_t written = 0;
-    for (const size_t index : mosaic_.tiles_in(line)) {
-      const auto& [source, area] = mosaic_.tile(index);
-      std::unique_ptr<RowReader>& reader = readers_[index];
-      if (!reader) reader = source->reader(cache_);
+    for (const size_t tile : index_.tiles_in(line)) {
+      const Rect& area = index_.area_of(tile);
+      std::unique_ptr<RowReader>& reader = readers_[tile];
+      if (!reader) reader = tiles_[tile]->reader(cache_);
       const Rect part = line.clipped(area);
       const size_t begin = part.x - x;
       const size_t end = begin + part.width;
@@ -77,20 +57,48 @@ class MosaicReader final : public RowReader {
   }
 
  private:
-  const Mosaic& mosaic_;
+  const TileIndex& index_;
+  std::span<const SourcePtr> tiles_;
   BlockCache& cache_;
   std::map<size_t, std::unique_ptr<RowReader>> readers_;
   std::vector<double> beneath_;
 };
 
 std::unique_ptr<RowReader> Mosaic::reader(BlockCache& cache) const {
-  return std::make_unique<MosaicReader>(*this, cache);
+  return std::make_unique<MosaicReader>(index_, tiles_, cache);
 }
 
 }  // namespace
 
-SourcePtr mosaic_source(Size size, std::vector<PlacedSource> tiles) {
-  return std::make_shared<Mosaic>(size, std::move(tiles));
+TileIndex::TileIndex(std::span<const Rect> areas) : areas_(areas), by_corner_(areas.size()) {
+  for (const Rect& area : areas)
+    largest_ = {std::max(largest_.width, area.width), std::max(largest_.height, area.height)};
+  std::iota(by_corner_.begin(), by_corner_.end(), 0);
+  std::ranges::sort(by_corner_, {}, [&](uint32_t tile) { return std::pair(areas[tile].y, areas[tile].x); });
+}
+
+std::vector<size_t> TileIndex::tiles_in(const Rect& area) const {
+  const auto first_after = [&](int top, int left) {
+    const auto corner_of = [&](uint32_t tile) { return std::pair(areas_[tile].y, areas_[tile].x); };
+    return std::ranges::upper_bound(by_corner_, std::pair(top, left), {}, corner_of);
+  };
+  constexpr int kRowsEnd = std::numeric_limits<int>::max();
+  std::vector<size_t> found;
+  auto row = first_after(area.y - largest_.height, kRowsEnd);
+  while (row != by_corner_.end() && areas_[*row].y < area.bottom()) {
+    const int top = areas_[*row].y;
+    const auto end = first_after(top, area.right() - 1);
+    for (auto tile = first_after(top, area.x - largest_.width); tile < end; ++tile) {
+      if (!areas_[*tile].clipped(area).empty()) found.push_back(*tile);
+    }
+    row = first_after(top, kRowsEnd);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+SourcePtr mosaic_source(Size size, const TileIndex& index, std::vector<SourcePtr> tiles) {
+  return std::make_shared<Mosaic>(size, index, std::move(tiles));
 }
 
 }  // namespace normbake

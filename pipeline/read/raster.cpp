@@ -29,13 +29,18 @@ Raster Raster::open(const Path& path, const ReadSettings& settings) {
       throw Error(path, "its georeferencing gives the pixels no size; correct it with gdal_edit.py");
     }
     raster.orientation = raster.to_own_grid = north_up_orientation(*own);
-    raster.georeference = own->flipped(stored, raster.orientation.columns_reversed, raster.orientation.rows_reversed);
   }
   if (settings.flip_y) raster.orientation.rows_reversed = !raster.orientation.rows_reversed;
   // Reading such a file from the bottom up would decode it again for every block.
   const bool backwards = raster.orientation.rows_reversed || raster.orientation.transposed || settings.flip_y;
   if (file.layout.forward_only && backwards) file.block = stored;
   return raster;
+}
+
+std::optional<Georeference> Raster::georeference() const {
+  const std::optional<Georeference>& own = file->metadata.georeference;
+  if (!own) return std::nullopt;
+  return own->flipped(size, to_own_grid.columns_reversed, to_own_grid.rows_reversed);
 }
 
 }  // namespace normbake

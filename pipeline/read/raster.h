@@ -11,9 +11,11 @@ struct Raster {
   Orientation orientation;  ///< from the stored pixels to this view
   Orientation to_own_grid;  ///< from this view back to the grid that the file's georeferencing describes
   Size size;
-  std::optional<Georeference> georeference;
 
   [[nodiscard]] static Raster open(const Path& path, const ReadSettings& settings = {});
+  [[nodiscard]] bool is_georeferenced() const { return file->metadata.georeference.has_value(); }
+  /// Of this view.
+  [[nodiscard]] std::optional<Georeference> georeference() const;
   [[nodiscard]] SourcePtr source(const SampleRecipe& recipe) const {
     return oriented(file_source(file, recipe), orientation);
   }

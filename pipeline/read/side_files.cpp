@@ -1,70 +1,13 @@
 #include "pipeline/read/side_files.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
-#include <map>
-#include <memory>
-#include <mutex>
 
+#include "pipeline/base/folder.h"
 #include "pipeline/base/text.h"
 
 namespace normbake {
 namespace {
-
-/// The names in a folder, sorted without regard to case. A name costs its letters and nine bytes.
-class FolderListing {
- public:
-  explicit FolderListing(const Path& folder) {
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-      starts_.push_back(names_.size());
-      names_ += entry->path().filename().native() + '\0';
-    }
-    complete_ = !error;
-    names_.shrink_to_fit();
-    std::ranges::sort(starts_, [&](size_t a, size_t b) {
-      const int order = ::strcasecmp(name(a), name(b));
-      return order != 0 ? order < 0 : std::string_view(name(a)) < name(b);
-    });
-  }
-
-  /// False for a folder that may be entered but not listed.
-  [[nodiscard]] bool is_complete() const { return complete_; }
-
-  [[nodiscard]] std::vector<std::string> starting_with(const std::string& prefix) const {
-    const auto order = [&](size_t start) { return ::strncasecmp(name(start), prefix.c_str(), prefix.size()); };
-    std::vector<std::string> found;
-    for (const size_t start : std::ranges::equal_range(starts_, 0, {}, order)) found.emplace_back(name(start));
-    return found;
-  }
-
- private:
-  [[nodiscard]] const char* name(size_t start) const { return &names_[start]; }
-
-  std::string names_;  ///< each ends in a zero
-  std::vector<size_t> starts_;
-  bool complete_ = false;
-};
-
-struct Listings {
-  std::mutex mutex;
-  std::map<std::string, std::shared_ptr<const FolderListing>> by_folder;
-};
-
-Listings& listings() {
-  static Listings all;
-  return all;
-}
-
-std::shared_ptr<const FolderListing> listing_beside(const Path& image) {
-  const Path folder = std::filesystem::absolute(image).parent_path();
-  const std::lock_guard lock(listings().mutex);
-  auto& listing = listings().by_folder[folder.native()];
-  if (!listing) listing = std::make_shared<FolderListing>(folder);
-  return listing;
-}
 
 /// What may follow an image's stem in the name of each kind of side file, in lower case, the preferred first.
 struct Endings {
@@ -77,6 +20,7 @@ struct Endings {
     overviews = {extension + ".ovr"};
     header = {extension + ".hdr", ".hdr"};
     if (extension.size() > 2) world = {{'.', extension[1], extension.back(), 'w'}, extension + "w"};
+    if (extension == ".jpg" || extension == ".jpeg") world.emplace_back(".jpw");
     world.emplace_back(".wld");
     world.push_back(extension + ".wld");
   }
@@ -118,8 +62,10 @@ std::optional<Path> find_sibling(const Path& image, const std::vector<Path>& sib
 
 std::vector<Path> siblings_of(const Path& image) {
   const std::string stem = image.stem().string();
-  const auto listing = listing_beside(image);
-  std::vector<std::string> names = listing->is_complete() ? listing->starting_with(stem + ".") : probe_siblings(image);
+  const std::shared_ptr<const FolderListing> listing = FolderListing::of(image.parent_path());
+  std::vector<std::string> names;
+  for (const FolderListing::Entry& entry : listing->starting_with(stem + ".")) names.emplace_back(entry.name);
+  if (listing->error()) names = probe_siblings(image);
   std::ranges::stable_partition(names, [&](const std::string& name) { return name.starts_with(stem); });
 
   std::vector<Path> siblings;
@@ -133,13 +79,9 @@ std::vector<Path> siblings_of(const Path& image) {
   return siblings;
 }
 
-void forget_folder_listings() {
-  const std::lock_guard lock(listings().mutex);
-  listings().by_folder.clear();
-}
-
 SideFiles SideFiles::of(const Path& image) {
   const std::vector<Path> siblings = siblings_of(image);
+  if (std::ranges::none_of(siblings, is_side_file)) return {};
   const Endings endings(image);
   return {.aux_xml = find_sibling(image, siblings, endings.aux_xml),
           .mask = find_sibling(image, siblings, endings.mask),
@@ -166,12 +108,9 @@ std::optional<RawHeader> raw_header_of(const Path& image) {
   return std::nullopt;
 }
 
-std::vector<Path> side_files_of(const Path& image) {
-  std::vector<Path> files = SideFiles::of(image).all();
-  if (const auto overviews = find_sibling(image, siblings_of(image), Endings(image).overviews))
-    files.push_back(*overviews);
-  if (const auto header = raw_header_of(image)) files.push_back(header->path);
-  return files;
+bool could_be_side_file(const Path& path) {
+  constexpr std::array kOthers{".hdr", ".aux", ".sch", ".clr", ".rep"};
+  return is_side_file(path) || std::ranges::count(kOthers, lower_case(path.extension().string())) > 0;
 }
 
 bool is_side_file(const Path& path) {

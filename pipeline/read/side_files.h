@@ -11,9 +11,6 @@ namespace normbake {
 /// the stem as the image does come first. Each folder is listed once.
 [[nodiscard]] std::vector<Path> siblings_of(const Path& image);
 
-/// Makes `siblings_of` list folders anew. Each run calls it at its start.
-void forget_folder_listings();
-
 /// The header of an ENVI or ESRI raster.
 struct RawHeader {
   Path path;
@@ -35,8 +32,8 @@ struct SideFiles {
 /// The `.hdr` that describes a file of samples, if there is one.
 [[nodiscard]] std::optional<RawHeader> raw_header_of(const Path& image);
 
-/// The image's `SideFiles`, its overviews and its raw header.
-[[nodiscard]] std::vector<Path> side_files_of(const Path& image);
+/// Whether a reader might open a file of this name beside an image.
+[[nodiscard]] bool could_be_side_file(const Path& path);
 
 /// Whether a name is that of a side file or an overview, and so of no image.
 [[nodiscard]] bool is_side_file(const Path& path);

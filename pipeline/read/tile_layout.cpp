@@ -50,7 +50,7 @@ void join_across_date_line(const Georeference& place, std::vector<Corner>& corne
 }
 
 Error disagreement(const Raster& tile, const Raster& other, std::string_view what, std::string_view remedy) {
-  return {tile.file->path, fmt::format("{} {}; {}", what, other.file->path.string(), remedy)};
+  return {tile.file->path, fmt::format("{} {}; {}", what, other.file->path, remedy)};
 }
 
 }  // namespace
@@ -102,15 +102,16 @@ TileLayout layout_by_georeference(std::span<const Raster> tiles) {
   constexpr std::string_view kWarp = "bring them to one grid with gdalwarp -r cubic";
   constexpr double kTolerance = 0.01;  // pixels
   const Raster& first = tiles[0];
-  std::set<std::string> same_crs;
+  const Georeference base = first.georeference().value_or(Georeference{});
+  std::set<std::string_view> same_crs;
   std::vector<Corner> corners;
   for (const Raster& tile : tiles) {
-    if (!tile.georeference) {
+    const std::optional<Georeference> own_place = tile.georeference();
+    if (!own_place) {
       throw Error(tile.file->path,
                   "has no georeferencing to place it in a mosaic; use a pattern with {x} and {y} instead");
     }
-    const Georeference& own = *tile.georeference;
-    const Georeference& base = *first.georeference;
+    const Georeference& own = *own_place;
     if (own.crs.definition != base.crs.definition && !same_crs.contains(own.crs.definition)) {
       if (own.crs.definition.empty() || base.crs.definition.empty() ||
           !NORMBAKE_PLUGIN("gdal", normbake_same_crs)(own.crs.definition, base.crs.definition)) {
@@ -138,10 +139,10 @@ TileLayout layout_by_georeference(std::span<const Raster> tiles) {
     if (differs(corner, corners.back()))
       throw disagreement(tile, first, "lies a fraction of a pixel off the grid of", kWarp);
   }
-  join_across_date_line(*first.georeference, corners);
+  join_across_date_line(base, corners);
   TileLayout layout;
   const Corner origin = place(tiles, corners, layout);
-  layout.georeference = first.georeference->from(static_cast<int>(origin[0]), static_cast<int>(origin[1]));
+  layout.georeference = base.from(static_cast<int>(origin[0]), static_cast<int>(origin[1]));
   return layout;
 }
 

@@ -145,10 +145,10 @@ class VrtOpener {
   };
 
   Opened open(const Path& path, int depth) {
+    ImageFile image = ImageFile::at(path);
     VrtTree tree(path);
     open_files(tree);
     for (VrtSource& source : tree.sources) open_source(source, depth + 1, tree);
-    ImageFile image{.path = path, .files = {path}};
     const bool has_palette = read_header(tree, image);
     Checks checks = list_parts(tree, image);
     const BlockPlan plan = plan_blocks(tree, image.layout.size);
@@ -163,11 +163,11 @@ class VrtOpener {
     }
     const auto text = std::make_shared<const std::string>(tree.text());
     if (sole_source && !tree.rewritten) {
-      image.open = sole_source->open;
+      image.opener = [sole_source](const Path&) { return sole_source->open(); };
     } else {
-      image.open = [path, text, plan, shared = std::make_shared<const Checks>(checks)] {
+      image.opener = [text, plan, shared = std::make_shared<const Checks>(checks)](const Path& vrt) {
         GdalScope scope;
-        return std::make_unique<CheckedDecoder>(decoder_of(path, open_vrt_text(path, *text, scope), plan), shared);
+        return std::make_unique<CheckedDecoder>(decoder_of(vrt, open_vrt_text(vrt, *text, scope), plan), shared);
       };
     }
     const auto decoder = image.open();
@@ -238,14 +238,10 @@ class VrtOpener {
   Checks list_parts(const VrtTree& tree, ImageFile& image) const {
     Checks checks;
     std::set<std::tuple<Path, int, int, int, int>> listed;  // each band names its sources again
-    std::set<Path> files;
     for (const VrtSource& source : tree.sources) {
       const Rect area = area_fed_by(tree, source, image.layout.size);
       if (!listed.emplace(source.path, area.x, area.y, area.width, area.height).second) continue;
-      image.parts.push_back({source.path, area, source.image->files});
-      for (const Path& file : source.image->files) {
-        if (files.insert(file).second) image.files.push_back(file);
-      }
+      image.parts.push_back({source.image, area});
       for (const PlacedCheck& inner : opened_.at(source.path).checks) checks.push_back({inner.check, area});
     }
     return checks;

@@ -63,7 +63,6 @@ std::vector<std::unique_ptr<OpenOutput>> Bake::run(const std::function<void(doub
     for (size_t i = 0; i < outputs.size(); ++i) finished[pass.target_indices[i]] = std::move(outputs[i]);
   }
   for (const auto& output : finished) output->file.sync();
-  for (const auto& output : finished) output->file.commit();
   return finished;
 }
 

@@ -1,35 +1,16 @@
 #include "pipeline/run/build_state.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <chrono>
-
-#include "core/padded_rows.h"
 #include "normbake/run.h"
-#include "pipeline/read/side_files.h"
 #include "pipeline/run/content_hash.h"
 
 namespace normbake {
 namespace {
 
-// The fields of each kind of record.
-enum VerdictField : uint8_t { kVerdict, kConsulted, kConsultedHash, kVerdictFields };
-enum FileField : uint8_t { kStamp, kFileHash, kFileFields };
-enum OutputField : uint8_t { kVersion, kSettings, kInputs, kOutputHash, kScale, kPixels, kOutputFields };
-
-std::string stamp_of(const struct stat& status) {
-  return fmt::format("{} {} {}.{} {}.{}", status.st_size, status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-}
-
-/// A file changed within one tick of the file system's clock could change again and keep its stamp.
-bool is_settled(const struct stat& status) {
-  using namespace std::chrono_literals;
-  const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
-  const bool whole_seconds = status.st_ctim.tv_nsec == 0;
-  return std::chrono::system_clock::now().time_since_epoch() - changed > (whole_seconds ? 2000ms : 20ms);
-}
+/// The records of 1.0 end with `kPixels`.
+enum OutputField : uint8_t { kVersion, kSettings, kInputs, kHash, kScale, kPixels, kPath, kIsCutTile, kFormerHash };
+enum VerdictField : uint8_t { kVerdict, kConsulted, kConsultedHash };
 
 std::string hash_settings(const Settings& settings) {
   std::string text;
@@ -37,59 +18,43 @@ std::string hash_settings(const Settings& settings) {
   return hash_text(text);
 }
 
-/// What shapes a tile besides its files: the kernel's set-up, the surface's border if near, its place on the map.
-std::string describe_tile(const Scene& scene, const Rect& area) {
-  const Surface& surface = scene.surface();
-  const SceneView& view = scene.north_up();
-  const Footprint footprint = view.setup.kernel->footprint(area);
-  const Rect inside =
-      area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface.size())).moved(-area.x, -area.y);
-  std::string text = fmt::format("{} {} {}x{} {} {} {} {}", view.setup.fingerprint, surface.may_have_nodata(area),
-                                 area.width, area.height, inside.x, inside.y, inside.width, inside.height);
-  if (view.georeference) {
-    for (const double term : view.georeference->from(area.x, area.y).transform) text += fmt::format(" {:.9f}", term);
-  }
-  return text;
+std::string address_of(const InputMatch& file) {
+  return fmt::format("{}/{}/{}/", file.fields.text_of("x"), file.fields.text_of("y"), file.fields.text_of("z"));
+}
+
+/// Whether the record vouches for this content. A run that was killed as it renamed has left the former one.
+bool vouches_for(const Journal::Record& record, const std::string& hash) {
+  return record.size() > kFormerHash && !hash.empty() && (record[kHash] == hash || record[kFormerHash] == hash);
 }
 
 }  // namespace
 
 BuildState::BuildState(const Path& job_file, bool writable, Cancel cancel)
-    : folder_(std::filesystem::absolute(job_file).parent_path().lexically_normal()),
-      cancel_(cancel),
+    : cancel_(cancel),
       journal_(job_file.parent_path() / ("." + job_file.filename().string() + ".normbake"), writable),
-      working_folder_(std::filesystem::current_path()) {}
-
-std::string BuildState::key_of(char kind, const Path& path) const {
-  return kind + hash_text((working_folder_ / path).lexically_normal().lexically_relative(folder_).native());
-}
+      hashes_(job_file.parent_path(), journal_, cancel) {}
 
 Provenance BuildState::provenance(const Path& path) {
-  if (!journal_.find(key_of('o', path))) return Provenance::unknown;
-  const auto file = journal_.find(key_of('f', path));
-  struct stat status {};
-  const bool untouched =
-      file && file->size() == kFileFields && ::stat(path.c_str(), &status) == 0 && (*file)[kStamp] == stamp_of(status);
-  return untouched ? Provenance::built : Provenance::built_and_touched;
+  const auto record = journal_.find(hashes_.key_of(RecordKind::output, path));
+  if (!record || record->size() <= kHash) return Provenance::unknown;
+  const bool is_as_built = hashes_.is_untouched(path) && hashes_.of_output(path) == (*record)[kHash];
+  return is_as_built ? Provenance::built : Provenance::built_and_touched;
 }
 
 std::string BuildState::key_of_verdict(const SurfaceFiles& files) const {
   std::string text = version() + hash_settings(files.job->settings);
-  for (const InputMatch& file : files.files) {
-    text += key_of('f', file.path);
-    for (const char* index : {"x", "y", "z"}) text += file.fields.contains(index) ? file.fields.at(index) + "/" : "/";
-  }
-  return 'v' + hash_text(text);
+  for (const InputMatch& file : files.files) text += hashes_.relative(file.path) + '\0' + address_of(file);
+  return static_cast<char>(RecordKind::verdict) + hash_text(text);
 }
 
 std::string BuildState::hash_consulted(const SurfaceFiles& files, const std::string& indices) try {
-  std::string hashes;
+  InputSummary summary;
   for (const std::string& word : split(indices, ' ')) {
     const double index = to_number(word).value_or(-1);
     if (index < 0 || index >= static_cast<double>(files.files.size())) return {};
-    hashes += summarise_image(files.files[static_cast<size_t>(index)].path).hash;
+    add_image(files.files[static_cast<size_t>(index)], files.job->settings.read, summary);
   }
-  return hash_text(hashes);
+  return hash_text(summary.hash);
 } catch (const Error&) {
   cancel_.check();
   return {};
@@ -97,7 +62,7 @@ std::string BuildState::hash_consulted(const SurfaceFiles& files, const std::str
 
 std::optional<Verdict> BuildState::recall(const SurfaceFiles& files) {
   const auto record = journal_.find(key_of_verdict(files));
-  if (!record || record->size() != kVerdictFields) return std::nullopt;
+  if (!record || record->size() <= kConsultedHash) return std::nullopt;
   if ((*record)[kConsultedHash] != hash_consulted(files, (*record)[kConsulted])) return std::nullopt;
   return Verdict::parse((*record)[kVerdict]);
 }
@@ -108,95 +73,110 @@ void BuildState::keep(const SurfaceFiles& files, const Verdict& verdict, const s
   if (!hash.empty()) journal_.put(key_of_verdict(files), {verdict.to_text(), indices, hash});
 }
 
-BuildState::Content BuildState::read_content(const Path& path, bool is_input) {
-  const std::string key = key_of('f', path);
-  std::optional<Journal::Record> known = journal_.find(key);
-  if (known && known->size() != kFileFields) known.reset();
-  struct stat status {};
-  if (known && ::stat(path.c_str(), &status) == 0 && (*known)[kStamp] == stamp_of(status)) return {(*known)[kFileHash]};
-
-  const File file = File::for_reading(path);
-  status = file.status();
-  const bool trusted = !is_input || is_settled(status);
-  const std::string hash = hash_content(file, cancel_);
-  journal_.put(key, {trusted ? stamp_of(status) : "", hash});
-  return {hash, !known || (*known)[kFileHash] != hash};
+void BuildState::add_file(const Path& path, bool is_source, InputSummary& summary) {
+  summary.hash += hashes_.relative(path) + '\0' + hashes_.of_input(path, is_source);
+  if (!summary.changed && hashes_.has_changed(path)) summary.changed = path;
 }
 
-InputSummary BuildState::summarise_image(const Path& path) {
-  std::packaged_task<InputSummary()> summarise([&] {
-    InputSummary summary;
-    std::vector<Path> files;
-    for (const Path& image : images_behind(path)) {
-      files.push_back(image);
-      std::ranges::copy(side_files_of(image), std::back_inserter(files));
-    }
-    for (const Path& file : files) {
-      const Content content = read_content(file, true);
-      summary.hash += key_of('f', file) + content.hash;
-      if (content.changed) summary.changed = file;
-    }
-    summary.hash = hash_text(summary.hash);
-    return summary;
-  });
-  std::unique_lock lock(mutex_);
-  const auto [entry, first] = images_.emplace(path.native(), summarise.get_future().share());
-  const std::shared_future<InputSummary> result = entry->second;
-  lock.unlock();
-  if (first) summarise();
-  return result.get();
+void BuildState::add_image(const InputMatch& image, const ReadSettings& settings, InputSummary& summary) {
+  const std::vector<Path> files = hashes_.files_behind(image.path, settings);
+  for (size_t i = 0; i < files.size(); ++i) add_file(files[i], i == 0, summary);
+  summary.hash += address_of(image);
 }
 
-InputSummary BuildState::summarise_inputs(const Task& task) {
+BuildState::InputSummary BuildState::summarise_inputs(const Task& task) {
   InputSummary summary;
-  const auto add = [&](const Path& path) {
-    const InputSummary image = summarise_image(path);
-    summary.hash += image.hash;
-    if (image.changed) summary.changed = image.changed;
-  };
-  if (task.scene) {
-    summary.hash = describe_tile(*task.scene, task.area);
-    const SceneView& view = task.scene->north_up();
-    for (const Rect& area : areas_read(*view.setup.kernel, task.area)) {
-      view.source->visit_files(area, [&](const ImageFile& file, const Rect& part) {
-        add(file.path);
-        summary.hash += fmt::format("{} {} {} {}", part.x, part.y, part.width, part.height);
-      });
-    }
+  if (task.scene == nullptr) {
+    for (const InputMatch& image : task.files.files) add_image(image, task.files.job->settings.read, summary);
   } else {
-    for (const InputMatch& file : task.files->files) {
-      add(file.path);
-      for (const char* index : {"x", "y", "z"})
-        summary.hash += file.fields.contains(index) ? file.fields.at(index) + "/" : "/";
-    }
+    summary.hash = task.scene->fingerprint(task.area);
+    task.scene->visit_inputs(task.area, [&](const ImageFile& file, const Rect& part) {
+      summary.hash += fmt::format("{} {} {} {}", part.x, part.y, part.width, part.height);
+      file.visit_images(part, [&](const ImageFile& image) {
+        add_file(image.path, &image == &file, summary);
+        for (const std::string& side_file : image.side_files) add_file(side_file, false, summary);
+      });
+    });
   }
   summary.hash = hash_text(summary.hash);
   return summary;
 }
 
-std::string BuildState::reason_to_build(const Target& target, const InputSummary& inputs, Built& built) {
-  const auto record = journal_.find(key_of('o', target.path));
+std::string BuildState::reason_to_build(const Task& task, const Target& target, std::optional<InputSummary>& inputs,
+                                        Built& built) {
+  const std::string path = target.path.string();
+  const auto record = journal_.find(hashes_.key_of(RecordKind::output, target.path));
   std::error_code error;
-  built.bytes = std::filesystem::file_size(target.path, error);
-  if (error) return target.path.string() + " is missing";
-  if (!record || record->size() != kOutputFields) return "there is no record of " + target.path.string();
+  const uint64_t bytes = std::filesystem::file_size(target.path, error);
+  if (error) return path + " is missing";
+  if (!record || record->size() <= kPixels) return "there is no record of " + path;
   if ((*record)[kVersion] != version()) return "normbake's version changed";
   if ((*record)[kSettings] != hash_settings(target.output->settings)) return "the settings changed";
-  if ((*record)[kInputs] != inputs.hash)
-    return inputs.changed ? inputs.changed->string() + " changed" : "the inputs changed";
-  if (::access(target.path.c_str(), R_OK) != 0 || (*record)[kOutputHash] != read_content(target.path, false).hash)
-    return target.path.string() + " was altered";
-  built.scale = (*record)[kScale];
-  built.pixels = std::strtoll((*record)[kPixels].c_str(), nullptr, 10);
+  if (!inputs) inputs = summarise_inputs(task);
+  if ((*record)[kInputs] != inputs->hash)
+    return inputs->changed ? inputs->changed->string() + " changed" : "the inputs changed";
+  if ((*record)[kHash] != hashes_.of_output(target.path)) return path + " was altered";
+  built = {(*record)[kScale], std::strtoll((*record)[kPixels].c_str(), nullptr, 10), built.bytes + bytes};
   return {};
 }
 
-void BuildState::record(const Target& target, const InputSummary& inputs, const File& file, const Built& built) {
-  const std::string stamp = stamp_of(file.status());
-  const std::string hash = hash_content(file, cancel_);
-  journal_.put(key_of('f', target.path), {stamp, hash});
-  journal_.put(key_of('o', target.path), {version(), hash_settings(target.output->settings), inputs.hash, hash,
-                                          built.scale, std::to_string(built.pixels)});
+BuildState::Need BuildState::need_of(const Task& task) {
+  Need need;
+  std::optional<InputSummary> inputs;
+  for (const Target& target : task.targets) {
+    const std::string reason = reason_to_build(task, target, inputs, need.kept);
+    if (!reason.empty()) need.stale.push_back(target);
+    if (need.reason.empty()) need.reason = reason;
+  }
+  return need;
+}
+
+void BuildState::announce(const Target& target, const std::string& inputs, const std::string& hash,
+                          const Built& built) {
+  const std::string key = hashes_.key_of(RecordKind::output, target.path);
+  std::string former;
+  if (const auto record = journal_.find(key)) {
+    former = hashes_.of_output(target.path);
+    if (former == hash || !vouches_for(*record, former)) former.clear();
+  }
+  journal_.put(
+      key, {version(), hash_settings(target.output->settings), inputs, hash, built.scale, std::to_string(built.pixels),
+            hashes_.relative(target.path), target.is_cut_tile ? "1" : "", former});
+}
+
+std::vector<BuildState::Orphan> BuildState::find_orphans(const IsUsed& is_used) {
+  std::vector<Path> unused;
+  journal_.for_each(static_cast<char>(RecordKind::output), [&](const std::string&, const Journal::Record& record) {
+    if (record.size() <= kPath) return;
+    if (Path path = hashes_.resolve(record[kPath]); !is_used(path)) unused.push_back(std::move(path));
+  });
+  std::ranges::sort(unused);
+
+  std::vector<Orphan> orphans;
+  for (const Path& path : unused) {
+    const auto record = journal_.find(hashes_.key_of(RecordKind::output, path));
+    if (record && vouches_for(*record, hashes_.of_output(path))) {
+      orphans.push_back({path, !(*record)[kIsCutTile].empty()});
+    } else {
+      forget_output(path);  // it is gone, or someone else's now
+    }
+  }
+  return orphans;
+}
+
+void BuildState::forget_output(const Path& path) {
+  journal_.erase(hashes_.key_of(RecordKind::output, path));
+  hashes_.forget(path);
+}
+
+std::vector<Path> BuildState::take_lost_sources(const IsUsed& is_used) {
+  std::vector<Path> lost;
+  hashes_.for_each_source([&](const Path& path) {
+    if (!is_used(path)) lost.push_back(path);
+  });
+  std::ranges::sort(lost);
+  for (const Path& path : lost) hashes_.forget(path);
+  return lost;
 }
 
 std::string BuildState::close(bool complete) {

@@ -1,22 +1,12 @@
 #pragma once
 
-#include <future>
-
-#include "pipeline/run/journal.h"
+#include "pipeline/run/file_hashes.h"
 #include "pipeline/run/task.h"
 
 namespace normbake {
 
-/// What a task's outputs are made from.
-struct InputSummary {
-  std::string hash;
-  std::optional<Path> changed;  ///< a file whose content is not what the last run saw
-};
-
-/// What was built from what, in a hidden folder beside the job file. It is only a cache.
-///
-/// Content decides. A file's size, inode and times, the change time among them, only say when its content
-/// need not be read again. Paths are kept relative to the job file, so the whole tree can move.
+/// What was built from what, in a hidden folder beside the job file. Content decides, never times.
+/// Any thread may call any function.
 class BuildState final : public VerdictStore {
  public:
   struct Built {
@@ -25,46 +15,67 @@ class BuildState final : public VerdictStore {
     uint64_t bytes = 0;
   };
 
+  /// What a task has to do.
+  struct Need {
+    std::vector<Target> stale;
+    std::string reason;  ///< for the first of them
+    Built kept;          ///< the other targets
+  };
+
+  /// A file that the job file built, that is unchanged since, and that it no longer makes.
+  struct Orphan {
+    Path path;
+    bool is_cut_tile = false;
+  };
+
+  using IsUsed = std::function<bool(const Path&)>;
+
   BuildState(const Path& job_file, bool writable, Cancel cancel);
 
   [[nodiscard]] Provenance provenance(const Path& path);
-
   [[nodiscard]] std::optional<Verdict> recall(const SurfaceFiles& files) override;
   void keep(const SurfaceFiles& files, const Verdict& verdict, const std::set<size_t>& consulted) override;
 
-  /// Hashes the files that the task reads. Call it before the bake, so that an edit during it is seen next time.
-  [[nodiscard]] InputSummary summarise_inputs(const Task& task);
+  /// Reads inputs only if some target may be up to date.
+  [[nodiscard]] Need need_of(const Task& task);
+  /// Of all that the task reads, and of where that lies.
+  [[nodiscard]] std::string hash_inputs(const Task& task) { return summarise_inputs(task).hash; }
 
-  /// Why the target must be built; empty if it is up to date, and then `built` is filled in.
-  [[nodiscard]] std::string reason_to_build(const Target& target, const InputSummary& inputs, Built& built);
+  /// Call it before `file` takes the target's name, so that no killed run leaves an output that nobody knows of.
+  void announce(const Target& target, const std::string& inputs, const std::string& hash, const Built& built);
+  /// Call it once `file` has the name.
+  void confirm(const Target& target, const File& file, const std::string& hash) {
+    hashes_.keep_output(target.path, file, hash);
+  }
 
-  /// `file` is the output, committed and still open.
-  void record(const Target& target, const InputSummary& inputs, const File& file, const Built& built);
+  /// Sorted. They stay in the state until they are forgotten.
+  [[nodiscard]] std::vector<Orphan> find_orphans(const IsUsed& is_used);
+  void forget_output(const Path& path);
+  /// The sources of earlier runs that this one lacks, sorted. It forgets them, so each is named once.
+  [[nodiscard]] std::vector<Path> take_lost_sources(const IsUsed& is_used);
 
   /// Returns a warning if the state could not be saved. `complete`: this run looked at every output.
   [[nodiscard]] std::string close(bool complete);
 
  private:
-  struct Content {
+  struct InputSummary {
     std::string hash;
-    bool changed = false;
+    std::optional<Path> changed;  ///< a file whose content is not what the last run saw
   };
 
-  [[nodiscard]] std::string key_of(char kind, const Path& path) const;
+  void add_file(const Path& path, bool is_source, InputSummary& summary);
+  void add_image(const InputMatch& image, const ReadSettings& settings, InputSummary& summary);
+  [[nodiscard]] InputSummary summarise_inputs(const Task& task);
+  /// Empty if the target is up to date. `inputs` is filled in when it is first needed.
+  [[nodiscard]] std::string reason_to_build(const Task& task, const Target& target, std::optional<InputSummary>& inputs,
+                                            Built& built);
   [[nodiscard]] std::string key_of_verdict(const SurfaceFiles& files) const;
   /// Empty if one of them cannot be read.
   [[nodiscard]] std::string hash_consulted(const SurfaceFiles& files, const std::string& indices);
-  /// `is_input`: someone else writes the file, perhaps this very moment.
-  [[nodiscard]] Content read_content(const Path& path, bool is_input);
-  /// An image and the files behind it, looked at once in a run.
-  [[nodiscard]] InputSummary summarise_image(const Path& path);
 
-  Path folder_;
   Cancel cancel_;
   Journal journal_;
-  Path working_folder_;
-  std::mutex mutex_;
-  std::map<std::string, std::shared_future<InputSummary>> images_;
+  FileHashes hashes_;
 };
 
 }  // namespace normbake

@@ -1,44 +1,57 @@
 #include "pipeline/run/path_claims.h"
 
-#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <tuple>
 
 namespace normbake {
 namespace {
 
-Error overwrites_input(const Path& path, const Place& output) {
-  return {output, fmt::format("the output {} is also an input; give it another name or folder", path.string())};
+namespace fs = std::filesystem;
+
+std::string real_path(const Path& path) {
+  std::error_code error;
+  const Path absolute = fs::absolute(path.empty() ? "." : path, error);
+  const Path resolved = fs::weakly_canonical(absolute, error);
+  return error ? absolute.lexically_normal() : resolved;
 }
 
 }  // namespace
 
-void PathClaims::read(const Path& path, const Place& place) {
-  const Claim& claim = claims_.emplace(identity(path), Claim{false, place, {}}).first->second;
-  if (claim.written) throw overwrites_input(path, claim.place);
+uint64_t PathClaims::identity(const Path& path) const {
+  std::string real;
+  if (std::error_code error; fs::is_symlink(path, error)) {
+    real = real_path(path.parent_path() / fs::read_symlink(path, error));
+  } else {
+    const auto [folder, added] = real_folders_.try_emplace(path.parent_path().native());
+    if (added) folder->second = real_path(path.parent_path());
+    real = folder->second / path.filename();
+  }
+  return XXH3_64bits(real.data(), real.size());
 }
 
-void PathClaims::write(const Path& path, const Place& place, const Path& input) {
-  const auto [entry, added] = claims_.emplace(identity(path), Claim{true, place, input.string()});
-  const Claim& other = entry->second;
-  if (added) return;
-  if (!other.written) throw overwrites_input(path, place);
-  const std::string line = other.place.line != place.line ? fmt::format(" on line {}", other.place.line) : "";
-  throw Error(place, fmt::format("{} would be written twice, from {}{} and from {}; make the names differ, with "
-                                 "{{stem}}, {{dir}} or {{x}} and {{y}}, or join georeferenced tiles with 'mosaic'",
-                                 path.string(), other.input, line, input.string()));
+std::vector<PathClaims::Clash> PathClaims::settle() {
+  claims_.shrink_to_fit();
+  std::ranges::sort(claims_, {}, [](const Claim& claim) {
+    return std::tuple(claim.identity, claim.use, claim.writer.task, claim.writer.target);
+  });
+  std::vector<Clash> clashes;
+  const Claim* first = nullptr;
+  for (const Claim& claim : claims_) {
+    if (first == nullptr || first->identity != claim.identity) {
+      first = &claim;
+    } else if (claim.use == Use::output) {
+      clashes.push_back({.writer = claim.writer, .is_job_file = first->use == Use::job_file});
+      if (first->use == Use::output) clashes.back().earlier_writer = first->writer;
+    }
+  }
+  std::ranges::sort(clashes, {}, [](const Clash& clash) { return clash.writer.task; });
+  return clashes;
 }
 
-std::string PathClaims::identity(const Path& path) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  const auto real = [&](const Path& given) {
-    const Path absolute = fs::absolute(given.empty() ? "." : given, error);
-    const Path resolved = fs::weakly_canonical(absolute, error);
-    return error ? absolute.lexically_normal() : resolved;
-  };
-  if (fs::is_symlink(path, error)) return real(path.parent_path() / fs::read_symlink(path, error));
-  const auto [folder, added] = real_folders_.try_emplace(path.parent_path().native());
-  if (added) folder->second = real(path.parent_path());
-  return folder->second / path.filename();
+bool PathClaims::is_claimed(const Path& path) const {
+  return std::ranges::binary_search(claims_, identity(path), {}, &Claim::identity);
 }
 
 }  // namespace normbake

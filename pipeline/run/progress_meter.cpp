@@ -1,48 +1,49 @@
 #include "pipeline/run/progress_meter.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace normbake {
-namespace {
 
-double weight_of(const Task& task) {
-  const Size known = task.scene ? task.area.size() : task.files->job->settings.size.value_or(Size{});
-  auto weight = static_cast<double>(1 + known.pixels());
-  for (size_t i = 0; !task.scene && i < task.files->files.size(); ++i) {
-    std::error_code error;
-    const uint64_t bytes = std::filesystem::file_size(task.files->files[i].path, error);
-    if (!error) weight += static_cast<double>(bytes);
-  }
-  return weight;
+ProgressMeter::ProgressMeter(const RunOptions& options, size_t bakes, size_t bakes_in_all_shards)
+    : options_(options), work_(bakes_in_all_shards), progress_{.bakes = bakes} {
+  if (options.keep_results) results_.bakes.reserve(bakes);
 }
 
-}  // namespace
-
-ProgressMeter::ProgressMeter(const RunOptions& options, std::span<const Task> tasks, std::span<const size_t> chosen)
-    : options_(options), weights_(tasks.size()), shares_done_(tasks.size()), progress_{.bakes = chosen.size()} {
-  if (!options.on_progress) return;
-  for (const size_t index : chosen) total_ += weights_[index] = weight_of(tasks[index]);
+void ProgressMeter::expect(size_t task, double weight) {
+  const std::lock_guard lock(mutex_);
+  work_[task].weight = static_cast<float>(weight);
+  total_ += work_[task].weight;
 }
 
 void ProgressMeter::advance(size_t task, double share, int64_t pixels) {
   const std::lock_guard lock(mutex_);
-  shares_done_[task] += share;
-  done_ += share * weights_[task];
+  work_[task].share_done += static_cast<float>(share);
+  done_ += share * work_[task].weight;
   progress_.pixels += pixels;
   report();
 }
 
 void ProgressMeter::start_again(size_t task) {
   const std::lock_guard lock(mutex_);
-  total_ += std::exchange(shares_done_[task], 0) * weights_[task];
+  total_ += std::exchange(work_[task].share_done, 0) * work_[task].weight;
 }
 
-void ProgressMeter::finish(const BakeResult& result) {
+void ProgressMeter::finish(BakeResult result) {
   const std::lock_guard lock(mutex_);
-  total_ -= (1 - shares_done_[result.index]) * weights_[result.index];
+  const Work& work = work_[result.index];
+  total_ -= (1 - work.share_done) * work.weight;
   ++progress_.bakes_done;
+  ++results_.counts[static_cast<size_t>(result.status)];
   if (options_.on_bake) options_.on_bake(result);
+  if (options_.keep_results) results_.bakes.push_back(std::move(result));
   report();
+}
+
+void ProgressMeter::move_results_to(RunResult& result) {
+  result.counts = results_.counts;
+  result.bakes = std::move(results_.bakes);
+  std::ranges::sort(result.bakes, {}, &BakeResult::index);
 }
 
 void ProgressMeter::report() {

@@ -1,36 +1,45 @@
 #pragma once
 
 #include <mutex>
-#include <span>
+#include <vector>
 
 #include "normbake/run.h"
-#include "pipeline/run/task.h"
 
 namespace normbake {
 
-/// Tells the caller how far a run is, one call at a time. A task that is not open yet is weighed by the size
-/// of its files, since reading every header first would slow a run in which little has changed.
+/// Tells the caller how far a run is, one call at a time, and gathers the results. Any thread may call any function.
 class ProgressMeter {
  public:
-  ProgressMeter(const RunOptions& options, std::span<const Task> tasks, std::span<const size_t> chosen);
+  /// `bakes` of `bakes_in_all_shards` will finish.
+  ProgressMeter(const RunOptions& options, size_t bakes, size_t bakes_in_all_shards);
 
+  /// A task that is not up to date, and how much work it is beside the others.
+  void expect(size_t task, double weight);
   /// The task has baked another `share` of itself, which was `pixels`.
   void advance(size_t task, double share, int64_t pixels);
   /// What the task has baked was in vain.
   void start_again(size_t task);
   /// Whatever the task has not baked is no longer expected.
-  void finish(const BakeResult& result);
+  void finish(BakeResult result);
+
+  /// Once all have finished.
+  void move_results_to(RunResult& result);
 
  private:
+  struct Work {
+    float weight = 0;
+    float share_done = 0;
+  };
+
   void report();
 
   const RunOptions& options_;
   std::mutex mutex_;
-  std::vector<double> weights_;
-  std::vector<double> shares_done_;
+  std::vector<Work> work_;
   double total_ = 0;
   double done_ = 0;
   Progress progress_;
+  RunResult results_;
 };
 
 }  // namespace normbake

@@ -15,6 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kReportVersion = 1;
+constexpr const char* kNoReport = "is no report of normbake; write one with 'normbake run --report'";
 constexpr std::array kStatusNames{"built", "up_to_date", "would_build", "failed", "cancelled"};
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -40,62 +41,134 @@ Json to_json(const BakeResult& bake) {
           {"seconds", bake.seconds}};
 }
 
-Json empty_report() {
-  return {{"report_version", kReportVersion},
-          {"normbake_version", version()},
-          {"job_file", nullptr},
-          {"shards", Json::array()},
-          {"shard_count", 1},
-          {"bakes_in_all_shards", 0},
-          {"succeeded", false},
-          {"errors", Json::array()},
-          {"warnings", Json::array()},
-          {"seconds", 0.0},
-          {"summary", Json::object()},
-          {"bakes", Json::array()}};
+Json empty_summary() {
+  Json summary;
+  for (const char* status : kStatusNames) summary[status] = 0;
+  return summary;
 }
 
-void summarise_and_write(Json& report, const Path& path) {
-  Json& summary = report["summary"];
-  const Json& bakes = report["bakes"];
-  for (const char* status : kStatusNames) {
-    summary[status] =
-        std::count_if(bakes.begin(), bakes.end(), [&](const Json& bake) { return bake.at("status") == status; });
-  }
-  report["succeeded"] = report["errors"].empty() && summary["failed"] == 0 && summary["cancelled"] == 0;
-  check_report_path(path);  // a bake may have put a point list there meanwhile
-  OutputFile file(path);
-  file.append(bytes_of(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"));
-  file.sync();
-  file.commit();
+std::string to_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
+
+}  // namespace
+
+/// A report in the making: all its members but the bakes, which lie in a nameless file beside it.
+class ReportFile {
+ public:
+  explicit ReportFile(Path path) : path_(std::move(path)) {}
+
+  void add_bake(const Json& bake) {
+    if (!spool_.is_open()) spool_ = OutputFile(path_).make_spool();
+    const std::string text = to_text(bake, -1);
+    spool_.write(spooled_bytes_, bytes_of(text));
+    bakes_.push_back({bake.at("index").get<size_t>(), spooled_bytes_, text.size()});
+    spooled_bytes_ += text.size();
+    Json& count = head["summary"].at(bake.at("status").get<std::string>());
+    count = count.get<size_t>() + 1;
+  }
+
+  [[nodiscard]] bool has_each_bake_once() {
+    std::ranges::sort(bakes_, {}, &Spooled::index);
+    bool each_once = bakes_.size() == head["bakes_in_all_shards"];
+    for (size_t i = 0; i < bakes_.size(); ++i) each_once &= bakes_[i].index == i;
+    return each_once;
+  }
+
+  void write() {
+    head["succeeded"] = head["errors"].empty() && head["summary"]["failed"] == 0 && head["summary"]["cancelled"] == 0;
+    check_report_path(path_);  // a bake may have put a point list there meanwhile
+    OutputFile file(path_);
+    std::string text = to_text(head, 2);
+    text.resize(text.rfind('\n'));  // without the closing brace
+    text += ",\n  \"bakes\": [";
+    std::ranges::stable_sort(bakes_, {}, &Spooled::index);
+    for (const Spooled& bake : bakes_) {
+      std::string line(bake.size, ' ');
+      spool_.read(bake.offset, std::as_writable_bytes(std::span(line)));
+      text += (&bake == bakes_.data() ? "\n    " : ",\n    ") + line;
+      if (text.size() > 1 << 16) file.append(bytes_of(std::exchange(text, "")));
+    }
+    file.append(bytes_of(text + "\n  ]\n}\n"));
+    file.sync();
+    file.commit();
+  }
+
+  /// Leaves nothing of an earlier report, whatever becomes of this process.
+  void write_as_unfinished() {
+    head["errors"] = {"the run has not ended, or was killed; run it again"};
+    write();
+    head["errors"] = Json::array();
+  }
+
+  Json head = {{"report_version", kReportVersion},
+               {"normbake_version", version()},
+               {"job_file", nullptr},
+               {"shards", Json::array()},
+               {"shard_count", 1},
+               {"bakes_in_all_shards", 0},
+               {"succeeded", false},
+               {"errors", Json::array()},
+               {"warnings", Json::array()},
+               {"orphans", Json::array()},
+               {"deleted_orphans", Json::array()},
+               {"seconds", 0.0},
+               {"summary", empty_summary()}};
+
+ private:
+  struct Spooled {
+    size_t index;
+    uint64_t offset;
+    size_t size;
+  };
+
+  Path path_;
+  File spool_;
+  uint64_t spooled_bytes_ = 0;
+  std::vector<Spooled> bakes_;
+};
+
+namespace {
 
 /// Throws before it changes `merged`, so that a bad part leaves no trace but its error.
-void merge_one(const Path& path, Json& merged) {
-  const Json part = Json::parse(File::for_reading(path).read_text(size_t{1} << 32U));
+void check_part(const Path& path, const Json& part, const Json& merged) {
   if (part.at("report_version") != kReportVersion)
     throw Error(path, "is a report of another version; merge it with the normbake that wrote it");
-  for (const Json& bake : part.at("bakes"))
-    (void)std::pair(bake.at("index").get<size_t>(), bake.at("status").get<std::string>());
+  const Json statuses = empty_summary();
+  const auto is_bake = [&](const Json& bake) {
+    return bake.at("index").is_number_unsigned() && statuses.contains(bake.at("status").get<std::string>());
+  };
+  const bool has_counts =
+      part.at("shard_count").is_number_unsigned() && part.at("bakes_in_all_shards").is_number_unsigned();
+  if (!has_counts || !part.at("seconds").is_number() ||
+      !std::all_of(part.at("bakes").begin(), part.at("bakes").end(), is_bake))
+    throw Error(path, kNoReport);
+
   const auto shards = part.at("shards").get<std::set<int>>();
-  const auto shard_count = part.at("shard_count").get<int>();
-  const auto bake_count = part.at("bakes_in_all_shards").get<size_t>();
-  const double seconds = part.at("seconds");
-  const auto known = merged["shards"].get<std::set<int>>();
-  if (!known.empty() && shard_count != merged["shard_count"])
+  const auto known = merged.at("shards").get<std::set<int>>();
+  if (!known.empty() && part.at("shard_count") != merged.at("shard_count"))
     throw Error(path, "is from a run with another number of shards; remove old reports");
-  if (!known.empty() && part.at("job_file") != merged["job_file"])
+  if (part.at("job_file") != merged.at("job_file") && !known.empty())
     throw Error(path, "is from another job file; remove old reports");
   if (std::ranges::any_of(shards, [&](int shard) { return known.contains(shard); }))
     throw Error(path, "repeats a shard; remove old reports");
+}
 
-  for (const char* list : {"shards", "errors", "warnings", "bakes"}) {
-    for (const Json& item : part.at(list)) merged[list].push_back(item);
+void merge_one(const Path& path, ReportFile& merged) {
+  const Json part = Json::parse(File::for_reading(path).read_text(size_t{1} << 32U));
+  Json& head = merged.head;
+  check_part(path, part, head);
+  // Every shard judges the whole job file, and so finds the same orphans. The reports of 1.0 list none.
+  for (const char* list : {"shards", "errors", "warnings", "orphans", "deleted_orphans"}) {
+    std::set<Json> known(head[list].begin(), head[list].end());
+    for (const Json& item : part.value(list, Json::array())) {
+      if (known.insert(item).second) head[list].push_back(item);
+    }
   }
-  merged["job_file"] = part.at("job_file");
-  merged["shard_count"] = shard_count;
-  merged["bakes_in_all_shards"] = std::max(bake_count, merged["bakes_in_all_shards"].get<size_t>());
-  merged["seconds"] = std::max(seconds, merged["seconds"].get<double>());
+  for (const Json& bake : part.at("bakes")) merged.add_bake(bake);
+  head["job_file"] = part.at("job_file");
+  head["shard_count"] = part.at("shard_count");
+  for (const char* most : {"bakes_in_all_shards", "seconds"}) head[most] = std::max(head[most], part.at(most));
 }
 
 }  // namespace
@@ -106,61 +179,65 @@ void check_report_path(const Path& path) {
   if (!std::filesystem::is_regular_file(path, error)) return;
   const std::string head = File::for_reading(path).read_text(64);
   const bool is_empty = trimmed(head).empty() || trimmed(head) == "{}";
-  if (!is_empty && head.find("\"report_version\"") == std::string::npos)
-    throw Error(path, "exists and is no report; give the report another name");
+  const bool is_report =
+      head.find("\"report_version\"") != std::string::npos || head.find("\"succeeded\"") != std::string::npos;
+  if (!is_empty && !is_report) throw Error(path, "exists and is no report; give the report another name");
 }
 
-void write_report(const Path& path, const Path& job_file, Shard shard, const RunResult& result,
-                  const std::vector<std::string>& errors) {
-  Json report = empty_report();
-  report["job_file"] = job_file.string();
-  report["shards"].push_back(shard.index);
-  report["shard_count"] = shard.count;
-  report["bakes_in_all_shards"] = result.bakes_in_all_shards;
-  report["errors"] = errors;
-  report["warnings"] = result.warnings;
-  report["seconds"] = result.seconds;
-  for (const BakeResult& bake : result.bakes) report["bakes"].push_back(to_json(bake));
-  summarise_and_write(report, path);
+RunReport::RunReport(const Path& path, const Path& job_file, Shard shard) : file_(std::make_unique<ReportFile>(path)) {
+  file_->head["job_file"] = job_file.string();
+  file_->head["shards"].push_back(shard.index);
+  file_->head["shard_count"] = shard.count;
+  file_->write_as_unfinished();
+}
+
+RunReport::~RunReport() = default;
+
+void RunReport::add(const BakeResult& bake) noexcept try { file_->add_bake(to_json(bake)); } catch (...) {
+  failure_ = std::current_exception();
+}
+
+void RunReport::finish(const RunResult& result, const std::vector<std::string>& errors) {
+  if (failure_) std::rethrow_exception(failure_);
+  Json& head = file_->head;
+  head["bakes_in_all_shards"] = result.bakes_in_all_shards;
+  head["errors"] = errors;
+  head["warnings"] = result.warnings;
+  head["orphans"] = to_json(result.orphans);
+  head["deleted_orphans"] = to_json(result.deleted_orphans);
+  head["seconds"] = result.seconds;
+  file_->write();
 }
 
 std::string merge_reports(std::span<const Path> parts, const Path& merged) {
-  Json report = empty_report();
+  ReportFile report(merged);
+  Json& head = report.head;
+  Json& errors = head["errors"];
   for (const Path& part : parts) {
     try {
       merge_one(part, report);
     } catch (const Error& error) {
-      report["errors"].push_back(error.what());
+      errors.push_back(error.what());
     } catch (const Json::exception&) {
-      report["errors"].push_back(
-          Error(part, "is no report of normbake; write one with 'normbake run --report'").what());
+      errors.push_back(Error(part, kNoReport).what());
     }
   }
-  Json& bakes = report["bakes"];
-  std::sort(report["shards"].begin(), report["shards"].end());
-  std::stable_sort(bakes.begin(), bakes.end(),
-                   [](const Json& a, const Json& b) { return a.at("index") < b.at("index"); });
+  std::sort(head["shards"].begin(), head["shards"].end());
+  if (head["shards"].size() != head["shard_count"]) {
+    errors.push_back(fmt::format("only {} of {} shards have reported; run the others", head["shards"].size(),
+                                 head["shard_count"].dump()));
+  } else if (!report.has_each_bake_once()) {
+    // Shards that saw different inputs have divided the work differently, and some of it may be undone.
+    errors.push_back("the shards did not cover each bake once, so the inputs changed meanwhile; run them again");
+  }
+  const Json& summary = head["summary"];
+  if (summary["would_build"] != 0) errors.push_back("a shard was only a dry run; run it");
+  report.write();
 
-  // Shards that saw different inputs have divided the work differently, and some of it may be undone.
-  bool each_once = bakes.size() == report["bakes_in_all_shards"];
-  for (size_t i = 0; i < bakes.size(); ++i) each_once &= bakes[i].at("index") == i;
-  if (report["shards"].size() != report["shard_count"]) {
-    report["errors"].push_back(fmt::format("only {} of {} shards have reported; run the others",
-                                           report["shards"].size(), report["shard_count"].dump()));
-  } else if (!each_once) {
-    report["errors"].push_back(
-        "the shards did not cover each bake once, so the inputs changed meanwhile; run them again");
-  }
-  if (std::any_of(bakes.begin(), bakes.end(), [](const Json& bake) { return bake.at("status") == "would_build"; })) {
-    report["errors"].push_back("a shard was only a dry run; run it");
-  }
-  summarise_and_write(report, merged);
-  if (!report["errors"].empty())
-    return report["errors"][0].is_string() ? report["errors"][0].get<std::string>() : "a shard failed";
-  const Json& summary = report["summary"];
-  return report["succeeded"] ? ""
-                             : fmt::format("{} bakes failed and {} were cancelled; see {}", summary["failed"].dump(),
-                                           summary["cancelled"].dump(), merged.string());
+  if (!errors.empty()) return errors[0].is_string() ? errors[0].get<std::string>() : "a shard failed";
+  if (head["succeeded"]) return {};
+  return fmt::format("{} bakes failed and {} were cancelled; see {}", summary["failed"].dump(),
+                     summary["cancelled"].dump(), merged.string());
 }
 
 }  // namespace normbake

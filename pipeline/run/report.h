@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "normbake/run.h"
@@ -7,12 +8,27 @@
 
 namespace normbake {
 
+class ReportFile;
+
 /// Throws if writing a report there would replace a file that is none, such as the job file.
 void check_report_path(const Path& path);
 
-/// Writes the JSON report of a run. `errors` are why the run could not start, if it could not.
-void write_report(const Path& path, const Path& job_file, Shard shard, const RunResult& result,
-                  const std::vector<std::string>& errors);
+/// The JSON report of one run. Its bakes wait on disk, not in memory.
+class RunReport {
+ public:
+  /// At once replaces any earlier report by one of a run that has not ended, which is what a killed run leaves.
+  RunReport(const Path& path, const Path& job_file, Shard shard);
+  ~RunReport();
+
+  /// For `RunOptions::on_bake`. If it fails, `finish` throws.
+  void add(const BakeResult& bake) noexcept;
+  /// `errors` are why the run could not start, if it could not.
+  void finish(const RunResult& result, const std::vector<std::string>& errors);
+
+ private:
+  std::unique_ptr<ReportFile> file_;
+  std::exception_ptr failure_;
+};
 
 /// Joins the reports of a run's shards into one of the same layout, in which an unreadable or absent shard is
 /// an error. Returns what keeps the whole run from being a success, or nothing.

@@ -12,10 +12,6 @@ namespace normbake {
 
 const char* version() { return NORMBAKE_VERSION; }
 
-size_t RunResult::count(BakeResult::Status status) const {
-  return std::ranges::count(bakes, status, &BakeResult::status);
-}
-
 RunResult run_job_file(const Path& path, const RunOptions& options) {
   const Value::Ptr document = parse_document(File::for_reading(path).read_text(kMaxJobFileBytes + 1), path.string());
   return run_jobs(read_jobs(*document, path.parent_path()), path, options);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/padded_rows.h"
+
 namespace normbake {
 namespace {
 
@@ -32,6 +34,36 @@ Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options) : job_(*fi
     source = guarded(source, {is_texture});
   }
   for (SceneView& view : views_) view.source = oriented(source, view.from_north_up);
+}
+
+void Scene::visit_inputs(const Rect& area, const Source::FileVisitor& visit) const {
+  for (const Rect& read : areas_read(*north_up().setup.kernel, area)) north_up().source->visit_files(read, visit);
+}
+
+void Scene::check_unchanged(const Rect& area) const {
+  visit_inputs(area, [](const ImageFile& file, const Rect& part) {
+    file.visit_images(part, [](const ImageFile& image) {
+      if (image.has_changed()) throw InputChanged(image.path);
+    });
+  });
+}
+
+std::string Scene::fingerprint(const Rect& area) const {
+  const SceneView& view = north_up();
+  const Footprint footprint = view.setup.kernel->footprint(area);
+  const Rect read = area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface_.size()));
+  std::string text = fmt::format("{} {}", view.setup.fingerprint, surface_.may_have_nodata(area));
+  for (const Rect& rect : {area, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
+  // Where each neighbour lies counts, since a tile may move by its name alone.
+  for (const Rect& part : areas_read(*view.setup.kernel, area)) {
+    for (const size_t tile : surface_.tiles_in(part))
+      text += fmt::format(" {},{}", surface_.layout().areas[tile].x, surface_.layout().areas[tile].y);
+  }
+  if (view.georeference) {
+    text += view.georeference->crs.definition;
+    for (const double term : view.georeference->transform) text += fmt::format(" {}", term);
+  }
+  return text;
 }
 
 SceneView Scene::set_up_view(Orientation orientation) const {

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <map>
 #include <numeric>
 #include <queue>
 #include <tuple>
@@ -11,12 +12,11 @@ namespace {
 
 /// An input that cannot be read weighs nothing; its shard will report it.
 int64_t pixels_of(const Task& task) {
-  if (task.scene) return task.area.size().pixels();
-  const Settings& settings = task.files->job->settings;
+  if (task.scene != nullptr) return task.area.size().pixels();
+  const Settings& settings = task.files.job->settings;
   int64_t pixels = settings.size.value_or(Size{}).pixels();
   try {
-    for (const InputMatch& file : task.files->files)
-      pixels += open_image(file.path, settings.read).layout.size.pixels();
+    for (const InputMatch& file : task.files.files) pixels += open_image(file.path, settings.read).layout.size.pixels();
   } catch (const Error&) {
     return 0;
   }
@@ -24,8 +24,8 @@ int64_t pixels_of(const Task& task) {
 }
 
 /// Sweeps the surface row by row, in as many vertical strips as it takes for the rows at work to stay cached.
-void order_tiles(std::span<const Task> tasks, uint64_t budget, Phase& phase) {
-  const Task& first = tasks[phase.tasks[0]];
+void order_tiles(const TaskList& tasks, uint64_t budget, Phase& phase) {
+  const Task first = tasks.outline(phase.tasks[0]);
   const SceneView& view = first.scene->north_up();
   const int width = first.scene->surface().size().width;
   const bool single_file = first.scene->surface().rasters().size() == 1;
@@ -33,7 +33,10 @@ void order_tiles(std::span<const Task> tasks, uint64_t budget, Phase& phase) {
   const bool shares_blocks = !single_file || first.scene->surface().rasters()[0].file->block.width >= width;
 
   std::map<int, int> heights;
-  for (const size_t index : phase.tasks) heights[tasks[index].area.y] = tasks[index].area.height;
+  for (const size_t index : phase.tasks) {
+    const Rect area = tasks.outline(index).area;
+    heights[area.y] = area.height;
+  }
   uint64_t wanted = 0;
   for (const auto& [y, height] : heights) {
     const Rect row{0, y, width, height};
@@ -49,7 +52,7 @@ void order_tiles(std::span<const Task> tasks, uint64_t budget, Phase& phase) {
       single_file || wanted <= allowed ? 1 : static_cast<int>(std::min<uint64_t>(width, 2 * wanted / allowed));
   const int strip_width = divide_up(width, strips);
   std::ranges::stable_sort(phase.tasks, {}, [&](size_t index) {
-    const Rect& area = tasks[index].area;
+    const Rect area = tasks.outline(index).area;
     return std::tuple(area.x / strip_width, area.y, area.x);
   });
 }
@@ -80,25 +83,25 @@ std::vector<int> balance_shards(std::span<const int64_t> weights, int shards) {
   return result;
 }
 
-std::vector<size_t> tasks_of_shard(std::span<const Task> tasks, Shard shard, Cancel cancel) {
+std::vector<size_t> tasks_of_shard(const TaskList& tasks, Shard shard, Cancel cancel) {
   std::vector<size_t> chosen(tasks.size());
   std::iota(chosen.begin(), chosen.end(), 0);
   if (shard.count == 1) return chosen;
   std::vector<int64_t> pixels(tasks.size());
   tbb::parallel_for(size_t{0}, tasks.size(), [&](size_t i) {
     cancel.check();
-    pixels[i] = pixels_of(tasks[i]);
+    pixels[i] = pixels_of(tasks.outline(i));
   });
   const std::vector<int> owners = balance_shards(pixels, shard.count);
   std::erase_if(chosen, [&](size_t index) { return owners[index] != shard.index - 1; });
   return chosen;
 }
 
-std::vector<Phase> plan_phases(std::span<const Task> tasks, std::span<const size_t> chosen, uint64_t budget) {
+std::vector<Phase> plan_phases(const TaskList& tasks, std::span<const size_t> chosen, uint64_t budget) {
   std::vector<Phase> phases(1);
   const Scene* current = nullptr;
   for (const size_t index : chosen) {
-    const Scene* scene = tasks[index].scene.get();
+    const Scene* scene = tasks.outline(index).scene;
     if (scene != nullptr && scene != std::exchange(current, scene)) phases.emplace_back();
     (scene == nullptr ? phases.front() : phases.back()).tasks.push_back(index);
   }

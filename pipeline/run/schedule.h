@@ -3,7 +3,7 @@
 #include <span>
 
 #include "normbake/run.h"
-#include "pipeline/run/task.h"
+#include "pipeline/run/task_list.h"
 
 namespace normbake {
 
@@ -13,7 +13,7 @@ namespace normbake {
 
 /// The indices of the shard's tasks. They depend on the job file and the inputs' headers, and on nothing
 /// that another shard does.
-[[nodiscard]] std::vector<size_t> tasks_of_shard(std::span<const Task> tasks, Shard shard, Cancel cancel);
+[[nodiscard]] std::vector<size_t> tasks_of_shard(const TaskList& tasks, Shard shard, Cancel cancel);
 
 /// Tasks that run side by side.
 struct Phase {
@@ -23,7 +23,6 @@ struct Phase {
 
 /// One phase for all whole surfaces, and one for the tiles of each surface, in an order that decodes most
 /// tiles once within `budget`.
-[[nodiscard]] std::vector<Phase> plan_phases(std::span<const Task> tasks, std::span<const size_t> chosen,
-                                             uint64_t budget);
+[[nodiscard]] std::vector<Phase> plan_phases(const TaskList& tasks, std::span<const size_t> chosen, uint64_t budget);
 
 }  // namespace normbake

@@ -5,23 +5,22 @@
 
 #include <algorithm>
 
-#include "pipeline/read/mosaic.h"
 #include "pipeline/read/raw_decoder.h"
 
 namespace normbake {
 namespace {
 
 TileAddress address_of(const Fields& fields) {
-  const auto index = [&](const char* name) { return static_cast<int64_t>(to_number(fields.at(name)).value_or(0)); };
-  return {index("x"), index("y"), fields.contains("z") ? std::optional(index("z")) : std::nullopt};
+  const std::optional<int64_t> zoom = fields.has("z") ? std::optional(fields.index_of("z")) : std::nullopt;
+  return {fields.index_of("x"), fields.index_of("y"), zoom};
 }
 
 /// A tile that is placed like `model` but fails when it is read, so that only it and its neighbours fail.
-Raster unreadable_tile(const Raster& model, const Path& path, const std::exception_ptr& error) {
+Raster unreadable_tile(const Raster& model, const std::string& path, const std::exception_ptr& error) {
   Raster tile = model;
   tile.file = std::make_shared<ImageFile>(*model.file);
   tile.file->path = path;
-  tile.file->open = [error]() -> std::unique_ptr<Decoder> { std::rethrow_exception(error); };
+  tile.file->opener = [error](const Path&) -> std::unique_ptr<Decoder> { std::rethrow_exception(error); };
   return tile;
 }
 
@@ -57,6 +56,7 @@ Surface::Surface(const SurfaceFiles& files, const SurveyOptions& options)
       sample_(rasters_, cache_, options.memory, options.cancel) {
   if (files.files.empty()) {
     layout_.size = settings_.size.value_or(Size{});
+    index_ = std::make_unique<TileIndex>(layout_.areas);
     return;
   }
   const std::optional<Verdict> known = options.store != nullptr ? options.store->recall(files) : std::nullopt;
@@ -65,6 +65,7 @@ Surface::Surface(const SurfaceFiles& files, const SurveyOptions& options)
   open_rasters();
   lay_out();
   if (!is_recalled_) survey_and_lay_out(options.look);
+  index_ = std::make_unique<TileIndex>(layout_.areas);
   find_common_meaning();
 }
 
@@ -85,7 +86,8 @@ void Surface::open_rasters() {
   });
   const auto model = std::ranges::find_if(rasters_, [](const Raster& raster) { return raster.file != nullptr; });
   for (size_t i = 0; i < count; ++i) {
-    const bool placed_by_name = model != rasters_.end() && !model->georeference && files_.files[i].fields.contains("x");
+    const bool placed_by_name =
+        model != rasters_.end() && !model->is_georeferenced() && files_.files[i].fields.has("x");
     if (errors[i] && !placed_by_name) std::rethrow_exception(errors[i]);
     if (errors[i]) rasters_[i] = unreadable_tile(*model, files_.files[i].path, errors[i]);
     // As one block, a tile needs no open file between the rows that a wide set reads of it.
@@ -125,7 +127,7 @@ void Surface::survey_and_lay_out(Look look) {
 
 std::vector<TileAddress> Surface::addresses() const {
   std::vector<TileAddress> all;
-  if (!files_.is_tile_set || rasters_[0].georeference || !files_.files[0].fields.contains("x")) return all;
+  if (!files_.is_tile_set || rasters_[0].is_georeferenced() || !files_.files[0].fields.has("x")) return all;
   all.reserve(rasters_.size());
   for (const InputMatch& file : files_.files) all.push_back(address_of(file.fields));
   return all;
@@ -133,7 +135,7 @@ std::vector<TileAddress> Surface::addresses() const {
 
 void Surface::lay_out() {
   if (!files_.is_tile_set) {
-    layout_ = {rasters_[0].size, {Rect::of(rasters_[0].size)}, rasters_[0].georeference};
+    layout_ = {rasters_[0].size, {Rect::of(rasters_[0].size)}, rasters_[0].georeference()};
   } else if (const std::vector<TileAddress> tiles = addresses(); tiles.empty()) {
     layout_ = layout_by_georeference(rasters_);
   } else {
@@ -155,8 +157,8 @@ void Surface::find_common_meaning() {
   for (const Raster& raster : std::span(rasters_).subspan(1)) {
     const Interpretation own = interpret(*raster.file);
     if (own.elevation != meaning_.elevation) {
-      throw Error(raster.file->path, "its samples are of another kind than those of " +
-                                         rasters_[0].file->path.string() + "; give 'values', or save both alike");
+      throw Error(raster.file->path, "its samples are of another kind than those of " + rasters_[0].file->path +
+                                         "; give 'values', or save both alike");
     }
     meaning_.declares_nodata |= own.declares_nodata;
     if (meaning_.unknown_unit.empty()) meaning_.unknown_unit = own.unknown_unit;
@@ -192,26 +194,27 @@ SourcePtr Surface::source_of(const Raster& raster, const std::optional<FillScale
 }
 
 SourcePtr Surface::source(const std::optional<FillScale>& fills) const {
-  std::vector<PlacedSource> tiles;
+  std::vector<SourcePtr> tiles;
   tiles.reserve(rasters_.size());
-  for (size_t i = 0; i < rasters_.size(); ++i) tiles.push_back({source_of(rasters_[i], fills), layout_.areas[i]});
-  return tiles.size() == 1 ? tiles[0].source : mosaic_source(layout_.size, std::move(tiles));
+  for (const Raster& raster : rasters_) tiles.push_back(source_of(raster, fills));
+  return tiles.size() == 1 ? tiles[0] : mosaic_source(layout_.size, *index_, std::move(tiles));
 }
 
 std::optional<Georeference> Surface::place_of(const Rect& area) const {
   if (!layout_.georeference) return std::nullopt;
-  const size_t tile = std::ranges::find(layout_.areas, area) - layout_.areas.begin();
-  if (tile < rasters_.size() && rasters_[tile].georeference) return rasters_[tile].georeference;
+  for (const size_t tile : tiles_in(area)) {
+    if (layout_.areas[tile] == area && rasters_[tile].is_georeferenced()) return rasters_[tile].georeference();
+  }
   return layout_.georeference->from(area.x, area.y);
 }
 
 bool Surface::may_have_nodata(const Rect& area) const {
   if (meaning_.declares_nodata || rasters_.size() < 2) return meaning_.declares_nodata;
   std::vector<Rect> parts;
-  for (const Rect& tile : layout_.areas) {
-    const Rect part = tile.clipped(area);
+  for (const size_t tile : tiles_in(area)) {
+    const Rect part = layout_.areas[tile].clipped(area);
     if (part == area) return false;
-    if (!part.empty()) parts.push_back(part);
+    parts.push_back(part);
   }
   // A gap starts on the first row, or right below a tile.
   std::ranges::sort(parts, {}, &Rect::x);

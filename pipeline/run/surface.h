@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/job/job.h"
+#include "pipeline/read/mosaic.h"
 #include "pipeline/survey/fills.h"
 #include "pipeline/survey/guard.h"
 #include "pipeline/survey/survey.h"
@@ -10,7 +11,7 @@ namespace normbake {
 /// The files of one surface: none for a sphere, one image, or a tile set.
 struct SurfaceFiles {
   const Job* job = nullptr;
-  std::vector<InputMatch> files;
+  std::span<const InputMatch> files;
   bool is_tile_set = false;
 };
 
@@ -33,7 +34,7 @@ struct SurveyOptions {
 /// The values of some files as one image, north up. The bakes of its tiles share it, and so share what is decoded.
 class Surface {
  public:
-  /// Reads the headers, and surveys all but the scale. `files` outlives the surface.
+  /// Reads the headers, and surveys all but the scale.
   Surface(const SurfaceFiles& files, const SurveyOptions& options);
   Surface(const Surface&) = delete;
   Surface& operator=(const Surface&) = delete;
@@ -52,6 +53,9 @@ class Surface {
   [[nodiscard]] bool has_tile_address() const { return has_tile_address_; }
   [[nodiscard]] BlockCache& cache() const { return cache_; }
 
+  /// The indices of the rasters that show in `area`, in ascending order.
+  [[nodiscard]] std::vector<size_t> tiles_in(const Rect& area) const { return index_->tiles_in(area); }
+  [[nodiscard]] bool has_file_in(const Rect& area) const { return !files_.is_tile_set || !tiles_in(area).empty(); }
   /// Where `area` lies. A tile keeps its file's own coordinates.
   [[nodiscard]] std::optional<Georeference> place_of(const Rect& area) const;
   /// Whether the input declares nodata, or no tile covers some of `area`.
@@ -67,7 +71,7 @@ class Surface {
   void find_common_meaning();
   [[nodiscard]] SourcePtr source_of(const Raster& raster, const std::optional<FillScale>& fills) const;
 
-  const SurfaceFiles& files_;
+  SurfaceFiles files_;
   const Settings& settings_;
   SurveyOptions options_;
   mutable BlockCache cache_;
@@ -76,6 +80,7 @@ class Surface {
   Verdict verdict_;
   bool is_recalled_ = false;
   TileLayout layout_;
+  std::unique_ptr<TileIndex> index_;
   bool has_tile_address_ = false;
   Interpretation meaning_;
   double datum_ = 0;  ///< the value, in metres, that is taken for height 0

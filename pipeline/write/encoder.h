@@ -76,6 +76,8 @@ using MakeEncoder = std::unique_ptr<Encoder>(OutputFile& file, const OutputLayou
 
 MakeEncoder make_png_encoder, make_exr_encoder, make_tiff_encoder, make_dds_encoder, make_ktx2_encoder;
 MakeEncoder make_webp_encoder, make_csv_encoder, make_json_encoder;
+/// Whether a text starts as the CSV or the JSON of `make_csv_encoder` and `make_json_encoder` do.
+[[nodiscard]] bool is_point_list(std::string_view head);
 /// In the OpenImageIO plug-in.
 extern "C" void normbake_make_oiio_encoder(OutputFile& file, const OutputLayout& layout,
                                            std::unique_ptr<Encoder>& encoder);

@@ -58,9 +58,7 @@ File claim_hidden_name(const Path& target, const Path& shown_as, Path& claimed) 
 OutputFile::OutputFile(const Path& path) : target_(follow_links(path)) {
   struct stat old {};
   const bool replaces = ::stat(target_.c_str(), &old) == 0;
-  if (replaces && !S_ISREG(old.st_mode)) throw Error(path, "exists and is not a regular file; choose another name");
-  if (replaces && is_read_only(target_, old))
-    throw Error(path, "is read-only; make it writable (chmod u+w, or check it out), or choose another name");
+  if (replaces) check_replaceable(path);
   std::error_code error;
   if (!replaces && target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
   if (error) {
@@ -78,6 +76,14 @@ OutputFile::~OutputFile() {
   if (file_.is_named(hidden_)) ::unlink(hidden_.c_str());
   const std::lock_guard lock(unfinished_mutex);
   unfinished.erase(this);
+}
+
+void OutputFile::check_replaceable(const Path& path) {
+  struct stat old {};
+  if (::stat(path.c_str(), &old) != 0) return;
+  if (!S_ISREG(old.st_mode)) throw Error(path, "exists and is not a regular file; choose another name");
+  if (is_read_only(path, old))
+    throw Error(path, "is read-only; make it writable (chmod u+w, or check it out), or choose another name");
 }
 
 void OutputFile::abandon_all() {

@@ -23,6 +23,8 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  /// Throws if a file of this name exists and may not be replaced, as the constructor would.
+  static void check_replaceable(const Path& path);
   static void remove_leftovers(const Path& path);
   /// For a process that is about to end: removes all its hidden files, and blocks whoever would make another.
   static void abandon_all();

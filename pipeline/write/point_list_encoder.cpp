@@ -54,15 +54,22 @@ class PointListEncoder final : public Encoder {
   bool empty_ = true;
 };
 
+constexpr Syntax kCsv{"x,y,nx,ny\n", "", "{},{},{},{}\n", ""};
+constexpr Syntax kJson{"[", ",", "\n  {{\"x\": {}, \"y\": {}, \"nx\": {}, \"ny\": {}}}", "\n]\n"};
+
 }  // namespace
 
 std::unique_ptr<Encoder> make_csv_encoder(OutputFile& file, const OutputLayout& /*layout*/) {
-  return std::make_unique<PointListEncoder>(file, Syntax{"x,y,nx,ny\n", "", "{},{},{},{}\n", ""});
+  return std::make_unique<PointListEncoder>(file, kCsv);
 }
 
 std::unique_ptr<Encoder> make_json_encoder(OutputFile& file, const OutputLayout& /*layout*/) {
-  return std::make_unique<PointListEncoder>(
-      file, Syntax{"[", ",", "\n  {{\"x\": {}, \"y\": {}, \"nx\": {}, \"ny\": {}}}", "\n]\n"});
+  return std::make_unique<PointListEncoder>(file, kJson);
+}
+
+bool is_point_list(std::string_view head) {
+  const bool has_json_point = head.starts_with("[\n  {\"x\": ") && head.find(", \"nx\": ") != std::string_view::npos;
+  return head.starts_with(kCsv.head) || has_json_point || head == "[\n]\n";
 }
 
 }  // namespace normbake

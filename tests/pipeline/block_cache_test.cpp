@@ -41,7 +41,7 @@ struct CountedFile {
       : file{"rows",
              {{1, 64}, SampleType::u8, 1, {1, 1}, forward_only},
              {},
-             [this] { return std::make_unique<Rows>(*this); },
+             [this](const Path&) { return std::make_unique<Rows>(*this); },
              {1, 1}} {}
 
   ImageFile file;

@@ -220,7 +220,8 @@ TEST_F(JobFile, ManyStarsDoNotTakeForEver) {
   Fields fields;
   EXPECT_FALSE(match_name("*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b", std::string(200, 'a'), false, fields));
   EXPECT_TRUE(match_name("*{x}_{y}.png", "tile-12_-3.png", false, fields));
-  EXPECT_EQ(fields, (Fields{{"x", "12"}, {"y", "-3"}}));
+  EXPECT_EQ(fields.text_of("x"), "12");
+  EXPECT_EQ(fields.text_of("y"), "-3");
 }
 
 }  // namespace

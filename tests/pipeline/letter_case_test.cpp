@@ -14,7 +14,7 @@ class LetterCase : public Workspace {
 
   static std::vector<std::string> found(const std::string& pattern) {
     std::vector<std::string> paths;
-    for (const InputMatch& match : InputPattern({}, pattern).find()) paths.push_back(match.path.string());
+    for (const InputMatch& match : InputPattern({}, pattern).find()) paths.push_back(match.path);
     return paths;
   }
 };

@@ -1,4 +1,5 @@
 #include "pipeline/read/image_file.h"
+#include "pipeline/base/folder.h"
 #include "pipeline/read/side_files.h"
 #include "tests/support/terrain.h"
 
@@ -101,12 +102,12 @@ TEST_F(SideFile, APictureOfTheSameStemLoadsNoGdal) {
 
 TEST_F(SideFile, SiblingsComeFromOneListingUntilItIsForgotten) {
   ok("touch a.png A.PNG.aux.xml a.jpg ab.png b.png B.png B.pgw");
-  forget_folder_listings();
+  FolderListing::forget_all();
   EXPECT_THAT(siblings_of("a.png"), ElementsAre("a.jpg", "a.png", "A.PNG.aux.xml"));
   EXPECT_THAT(siblings_of("b.png"), ElementsAre("b.png"));
   ok("touch b.wld");
   EXPECT_THAT(siblings_of("b.png"), ElementsAre("b.png"));
-  forget_folder_listings();
+  FolderListing::forget_all();
   EXPECT_THAT(siblings_of("b.png"), ElementsAre("b.png", "b.wld"));
 }
 
@@ -114,11 +115,10 @@ TEST_F(SideFile, AnImageListsWhatWasOpened) {
   write_picture("a.tif");
   write_text("a.tfw", kWorld);
   ok("gdaladdo -q -ro a.tif 2; touch a.txt");
-  forget_folder_listings();
+  FolderListing::forget_all();
   std::vector<std::string> names;
-  for (const Path& file : open_image("a.tif").files) names.push_back(file.filename());
-  EXPECT_THAT(names, UnorderedElementsAre("a.tif", "a.tfw", "a.tif.ovr"));
-  EXPECT_EQ(names[0], "a.tif");
+  for (const std::string& file : open_image("a.tif").side_files) names.push_back(Path(file).filename());
+  EXPECT_THAT(names, UnorderedElementsAre("a.tfw", "a.tif.ovr"));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "pipeline/read/image_file.h"
+#include "pipeline/base/folder.h"
 #include "pipeline/read/side_files.h"
 #include "tests/support/terrain.h"
 
@@ -95,11 +96,10 @@ TEST_F(Vrt, PartsSayWhatEachSourceFeeds) {
   cut_in_halves();
   ok("gdalbuildvrt -q a.vrt left.tif right.tif");
   ok("gdalbuildvrt -q -tr 1 5 fine.vrt left.tif right.tif");
-  forget_folder_listings();
+  FolderListing::forget_all();
   const ImageFile image = open_image("a.vrt");
-  EXPECT_THAT(image.files, testing::ElementsAre("a.vrt", "left.tif", "right.tif"));
   ASSERT_EQ(image.parts.size(), 2);
-  EXPECT_EQ(image.parts[1].path, "right.tif");
+  EXPECT_EQ(image.parts[1].image->path, "right.tif");
   EXPECT_EQ(image.parts[1].area, (Rect{15, 0, 15, 20}));
   EXPECT_EQ(open_image("fine.vrt").parts.at(1).area, (Rect{22, 0, 38, 20}));
 }
@@ -109,7 +109,7 @@ TEST_F(Vrt, BlocksSpanTheStripsOfAWideSource) {
         gdal_translate -q a.tif a.png
         gdal_translate -q -srcwin 1 1 8000 500 a.tif tiff.vrt
         gdal_translate -q -srcwin 1 1 8000 500 a.png png.vrt)");
-  forget_folder_listings();
+  FolderListing::forget_all();
   EXPECT_EQ(open_image("tiff.vrt").block.width, 8000);
   EXPECT_EQ(open_image("png.vrt").block.width, 8000);
   EXPECT_TRUE(open_image("png.vrt").layout.forward_only);

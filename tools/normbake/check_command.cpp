@@ -41,7 +41,7 @@ ExitStatus check(const Arguments& arguments) {
                                         : "no"},
                {"convention", describe_convention(findings)}});
   if (map.is_recorded() && findings.convention && findings.convention != map.format().vectors.convention) {
-    print_problem(map.path().string() + ": warning: its metadata records the other convention");
+    print_problem(map.path() + ": warning: its metadata records the other convention");
   }
   return kSucceeded;
 }

@@ -33,6 +33,14 @@ std::string describe_files(const BakeResult& bake) {
   return text;
 }
 
+void show_orphans(const RunResult& result) {
+  for (const Path& orphan : result.orphans) {
+    const bool is_deleted = std::ranges::binary_search(result.deleted_orphans, orphan);
+    print_line(is_deleted ? "deleted " + orphan.string() + ", which the job file no longer makes"
+                          : "orphan " + orphan.string() + ": the job file no longer makes it; --prune deletes it");
+  }
+}
+
 }  // namespace
 
 void print_line(std::string_view text) { write(stdout, printable(text) + "\n"); }
@@ -50,10 +58,13 @@ void print_facts(const Facts& facts) {
 }
 
 RunConsole::RunConsole(const Arguments& arguments)
-    : options_(arguments.run), quiet_(arguments.is_on("--quiet")), terminal_(::isatty(STDERR_FILENO) == 1) {}
+    : options_(arguments.run), quiet_(arguments.is_on("--quiet")), terminal_(::isatty(STDERR_FILENO) == 1) {
+  options_.force = arguments.is_on("--force");
+}
 
 RunOptions RunConsole::options() {
   RunOptions options = options_;
+  options.keep_results = false;
   options.on_bake = [this](const BakeResult& bake) { show_bake(bake); };
   if (!quiet_) options.on_progress = [this](const Progress& progress) { show_progress(progress); };
   return options;
@@ -100,6 +111,7 @@ void RunConsole::clear_bar() {
 ExitStatus RunConsole::finish(const RunResult& result) {
   clear_bar();
   for (const std::string& warning : result.warnings) print_problem("warning: " + warning);
+  if (!quiet_) show_orphans(result);
   std::vector<std::string> counts;
   for (const auto& [status, words] : {std::pair{Status::built, "built"}, std::pair{Status::would_build, "to build"},
                                       std::pair{Status::up_to_date, "up to date"}, std::pair{Status::failed, "failed"},

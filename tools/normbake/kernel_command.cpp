@@ -68,6 +68,7 @@ Command kernel_command(KernelKind kernel) {
        .help = "May be repeated. The extension picks the format; {stem}, {dir}, {x}, {y} and {z} come from the input.",
        .required = true,
        .repeats = true});
+  parameters.push_back({"--force", "", "Let a name with placeholders replace a file that normbake did not make."});
   for (const Option& option : options()) {
     if (option.applies_to(kernel)) parameters.push_back(parameter_of(option));
   }

@@ -18,9 +18,17 @@ ExitStatus run(const Arguments& arguments, Shard shard) {
   const Path job_file = arguments.at("JOB");
   RunConsole console(arguments);
   RunOptions options = console.options();
-  options.force = arguments.is_on("--force");
+  options.prune = arguments.is_on("--prune");
   options.dry_run = arguments.is_on("--dry-run");
   options.shard = shard;
+  std::optional<RunReport> report;
+  if (const auto path = arguments.find("--report")) {
+    report.emplace(*path, job_file, shard);
+    options.on_bake = [&report, show = options.on_bake](const BakeResult& bake) {
+      report->add(bake);
+      show(bake);
+    };
+  }
 
   RunResult result;
   std::vector<std::string> refusals;
@@ -31,7 +39,7 @@ ExitStatus run(const Arguments& arguments, Shard shard) {
     refusals = messages_of(error);
   }
   const ExitStatus status = refusals.empty() ? console.finish(result) : kBadUsage;
-  if (const auto report = arguments.find("--report")) write_report(*report, job_file, shard, result, refusals);
+  if (report) report->finish(result, refusals);
   return status;
 }
 
@@ -43,7 +51,8 @@ Command run_command() {
           {"run assets.yaml", "run assets.yaml --dry-run", "run assets.yaml --shard 2/8 --report shard2.json"},
           {positional("JOB", "A YAML or JSON job file."),
            {"--dry-run", "", "List what would be built and why, and build nothing."},
-           {"--force", "", "Build everything, up to date or not."},
+           {"--force", "", "Build everything, up to date or not, and replace files that normbake did not make."},
+           {"--prune", "", "Delete the files that this job file built and no longer makes."},
            {"--report", "FILE", "Write a JSON report, on failure too."},
            {"--shard", "K/N", "Do only share K (from 1) of N."}},
           [](const Arguments& arguments) -> Action {

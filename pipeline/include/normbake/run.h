@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
@@ -46,9 +47,9 @@ struct Shard {
 };
 
 struct RunOptions {
-  int threads = 0;      ///< 0: every core
-  uint64_t memory = 0;  ///< bytes for pixels and buffers; 0: half of the machine's memory
-  bool force = false;
+  int threads = 0;      ///< 0: every core that the process may use
+  uint64_t memory = 0;  ///< bytes for pixels and buffers; 0: half of what the process may use
+  bool force = false;   ///< build what is up to date too, and replace files that normbake did not make
   bool dry_run = false;
   Shard shard;
   /// Set it from any thread or a signal handler. Unfinished bakes then leave their outputs as they were.
@@ -56,6 +57,9 @@ struct RunOptions {
   /// These two are called from worker threads, one call at a time. They must not throw.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const BakeResult&)> on_bake;
+  bool prune = false;  ///< delete the orphans
+  /// Without it `RunResult::bakes` stays empty, which saves a kilobyte for each; `on_bake` still gets them all.
+  bool keep_results = true;
 };
 
 struct RunResult {
@@ -63,8 +67,12 @@ struct RunResult {
   size_t bakes_in_all_shards = 0;
   std::vector<std::string> warnings;
   double seconds = 0;
+  /// Files that the job file built, that are unchanged since, and that it no longer makes.
+  std::vector<std::filesystem::path> orphans;
+  std::vector<std::filesystem::path> deleted_orphans;
+  std::array<size_t, 5> counts{};  ///< of bakes, by status
 
-  [[nodiscard]] size_t count(BakeResult::Status status) const;
+  [[nodiscard]] size_t count(BakeResult::Status status) const { return counts.at(static_cast<size_t>(status)); }
   [[nodiscard]] bool succeeded() const {
     return count(BakeResult::Status::failed) + count(BakeResult::Status::cancelled) == 0;
   }

@@ -1,0 +1,192 @@
+#include "pipeline/run/task_runner.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cmath>
+
+#include "pipeline/base/too_little_memory.h"
+#include "pipeline/run/content_hash.h"
+#include "pipeline/run/own_outputs.h"
+
+namespace normbake {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Status = BakeResult::Status;
+
+/// A whole surface whose files keep changing fails after so many bakes.
+constexpr int kMostBakes = 3;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+BakeResult start_result(const Task& task, size_t index) {
+  BakeResult result{.index = index,
+                    .status = Status::failed,
+                    .kernel = kKernelNames.of(task.files.job->kernel),
+                    .inputs = task.inputs(),
+                    .error = task.error};
+  for (const Target& target : task.targets) result.outputs.push_back(target.path);
+  return result;
+}
+
+}  // namespace
+
+BuildState::Need TaskRunner::need_of(const Task& task) const {
+  if (options_.force) return {.stale = task.targets, .reason = "forced"};
+  return state_ != nullptr ? state_->need_of(task) : BuildState::Need{.stale = task.targets};
+}
+
+void TaskRunner::note_kept_outputs(const Task& task, const BuildState::Need& need, BakeResult& result) const {
+  result.reason = need.reason;
+  result.scale = need.kept.scale;
+  result.pixels = need.kept.pixels;
+  result.bytes = need.kept.bytes;
+  if (options_.dry_run || need.stale.size() == task.targets.size()) return;
+  for (const Target& target : task.targets) OutputFile::remove_leftovers(target.path);
+}
+
+std::optional<BakeResult> TaskRunner::if_up_to_date(const Task& task, size_t index) const try {
+  const auto start = Clock::now();
+  if (!task.error.empty() || cancel_.requested()) return std::nullopt;
+  const BuildState::Need need = need_of(task);
+  if (!need.stale.empty()) return std::nullopt;
+  BakeResult result = start_result(task, index);
+  note_kept_outputs(task, need, result);
+  result.status = Status::up_to_date;
+  result.seconds = seconds_since(start);
+  return result;
+} catch (const std::exception&) {
+  return std::nullopt;  // its run will fail, and say why
+}
+
+std::optional<BakeResult> TaskRunner::run(const Task& task, size_t index, const Allowance& allowance) const {
+  const auto start = Clock::now();
+  BakeResult result = start_result(task, index);
+  Attempt attempt{task, allowance, result, task.targets};
+  try {
+    cancel_.check();
+    if (task.error.empty()) build(attempt);
+  } catch (const TooLittleMemory&) {
+    if (allowance.is_a_share()) return std::nullopt;
+    result.error = describe_failure(task.subject()) + describe_outputs(attempt);
+  } catch (...) {
+    if (cancel_.requested() && attempt.replaced == 0) {
+      result.status = Status::cancelled;
+    } else {
+      result.error = describe_failure(task.subject()) + describe_outputs(attempt);
+    }
+  }
+  result.seconds = seconds_since(start);
+  return result;
+}
+
+std::string TaskRunner::describe_outputs(const Attempt& attempt) {
+  const std::vector<Target>& targets = attempt.stale;
+  if (attempt.replaced > 0) {
+    std::vector<std::string> replaced;
+    for (const Target& target : std::span(targets).first(attempt.replaced)) replaced.push_back(target.path);
+    return fmt::format("; {} had been written already, and the other outputs were left as they were",
+                       fmt::join(replaced, " and "));
+  }
+  std::error_code error;
+  if (targets.empty() || !std::filesystem::is_regular_file(targets[0].path, error)) return {};
+  if (targets.size() == 1) return "; " + targets[0].path.string() + " was left as it was";
+  return "; the outputs were left as they were";
+}
+
+void TaskRunner::check_replaceable(const Target& target) const {
+  OutputFile::check_replaceable(target.path);
+  // Whoever writes a name out means that file. A template makes names that nobody has looked at.
+  if (options_.force || !target.output->path.has("{")) return;
+  std::error_code error;
+  if (std::filesystem::file_size(target.path, error) == 0 || error) return;
+  if (state_ != nullptr && state_->provenance(target.path) != Provenance::unknown) return;
+  if (is_made_by_normbake(target.path)) return;
+  throw Error(target.path,
+              "exists, and normbake did not make it; move it away, name the output otherwise, or give --force to "
+              "replace it");
+}
+
+void TaskRunner::build(Attempt& attempt) const {
+  const BuildState::Need need = need_of(attempt.task);
+  note_kept_outputs(attempt.task, need, attempt.result);
+  attempt.stale = need.stale;
+  for (const Target& target : attempt.stale) check_replaceable(target);
+  if (need.stale.empty()) {
+    attempt.result.status = Status::up_to_date;
+  } else if (attempt.task.scene != nullptr) {
+    bake(attempt, *attempt.task.scene);
+  } else {
+    open_and_bake(attempt);
+  }
+}
+
+void TaskRunner::open_and_bake(Attempt& attempt) const {
+  SurveyOptions survey{.memory = attempt.allowance.bytes, .cancel = cancel_};
+  for (int bakes = 1;; ++bakes) {
+    try {
+      return bake(attempt, Scene(attempt.task.files, survey));
+    } catch (const Contradiction&) {
+      if (std::exchange(survey.look, Look::whole) == Look::whole) throw;
+    } catch (const InputChanged&) {
+      if (bakes >= kMostBakes) throw;
+      attempt.stale = attempt.task.targets;  // those that were up to date are no longer
+      attempt.result.bytes = 0;
+    }
+    meter_.start_again(attempt.result.index);
+  }
+}
+
+void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
+  const Allowance& allowance = attempt.allowance;
+  const bool is_tile = attempt.task.scene != nullptr;
+  const Rect area = is_tile ? attempt.task.area : Rect::of(scene.surface().size());
+  const KernelSetup& setup = scene.north_up().setup;
+  BakeResult& result = attempt.result;
+  result.scale = setup.scale;
+  result.pixels = area.size().pixels();
+
+  const Bake bake(scene, area, attempt.stale, allowance.bytes);
+  const MemoryPlan& memory = bake.memory();
+  if (memory.total_bytes > allowance.bytes || (allowance.lanes > 1 && !memory.at_full_speed))
+    throw TooLittleMemory(memory.total_bytes, allowance.bytes);
+  if (options_.dry_run) {
+    result.status = Status::would_build;
+    return;
+  }
+  scene.surface().cache().reserve(allowance.shared_cache_bytes + memory.cache_bytes * (is_tile ? allowance.lanes : 1));
+  const auto on_progress = [&](double share) {
+    meter_.advance(result.index, share, std::llround(share * static_cast<double>(result.pixels)));
+  };
+  const PageCache page_cache =
+      state_ != nullptr ? PageCache::keep : PageCache::release;  // the state hashes each output
+  commit(attempt, scene, area, bake.run(on_progress, cancel_, page_cache));
+  result.status = Status::built;
+  result.warning = setup.warning;
+  // The kernel's warning is about a whole surface: one tile may well be all sky.
+  if (result.warning.empty() && !is_tile) result.warning = setup.kernel->warning();
+}
+
+void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area,
+                        const std::vector<std::unique_ptr<OpenOutput>>& outputs) const {
+  // In this order, the hash is of what was baked: no file has changed between its opening and the check.
+  const std::string inputs = state_ != nullptr ? state_->hash_inputs(attempt.task) : "";
+  scene.check_unchanged(area);
+
+  std::vector<std::string> hashes(outputs.size());
+  if (state_ != nullptr) {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      hashes[i] = hash_content(outputs[i]->file.file(), cancel_);
+      state_->announce(attempt.stale[i], inputs, hashes[i], {attempt.result.scale, attempt.result.pixels});
+    }
+  }
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    outputs[i]->file.commit();
+    attempt.replaced += 1;
+    attempt.result.bytes += outputs[i]->file.file().size();
+    if (state_ != nullptr) state_->confirm(attempt.stale[i], outputs[i]->file.file(), hashes[i]);
+  }
+}
+
+}  // namespace normbake

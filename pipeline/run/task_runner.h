@@ -1,0 +1,58 @@
+#pragma once
+
+#include "normbake/run.h"
+#include "pipeline/run/bake.h"
+#include "pipeline/run/build_state.h"
+#include "pipeline/run/progress_meter.h"
+
+namespace normbake {
+
+/// The memory of one of the tasks that run side by side.
+struct Allowance {
+  uint64_t bytes = 0;
+  int lanes = 1;
+  uint64_t shared_cache_bytes = 0;  ///< beyond `bytes`: what tiles keep for their neighbours
+
+  /// Whether a task could have more by waiting until the others have ended.
+  [[nodiscard]] bool is_a_share() const { return lanes > 1 || shared_cache_bytes > 0; }
+};
+
+/// Takes one task from its files to its result. Any thread may call any function.
+class TaskRunner {
+ public:
+  /// Without `state`, every task is stale.
+  TaskRunner(const RunOptions& options, BuildState* state, ProgressMeter& meter)
+      : options_(options), cancel_(options.cancel), state_(state), meter_(meter) {}
+
+  /// The task's result if it has nothing to do.
+  [[nodiscard]] std::optional<BakeResult> if_up_to_date(const Task& task, size_t index) const;
+  /// Nothing, with nothing done, if the task wants more than its share of the memory.
+  [[nodiscard]] std::optional<BakeResult> run(const Task& task, size_t index, const Allowance& allowance) const;
+
+ private:
+  /// One task on its way.
+  struct Attempt {
+    const Task& task;
+    const Allowance& allowance;
+    BakeResult& result;
+    std::vector<Target> stale;
+    size_t replaced = 0;  ///< how many of them have their new content
+  };
+
+  [[nodiscard]] BuildState::Need need_of(const Task& task) const;
+  void note_kept_outputs(const Task& task, const BuildState::Need& need, BakeResult& result) const;
+  void check_replaceable(const Target& target) const;
+  void build(Attempt& attempt) const;
+  void open_and_bake(Attempt& attempt) const;
+  void bake(Attempt& attempt, const Scene& scene) const;
+  void commit(Attempt& attempt, const Scene& scene, const Rect& area,
+              const std::vector<std::unique_ptr<OpenOutput>>& outputs) const;
+  [[nodiscard]] static std::string describe_outputs(const Attempt& attempt);
+
+  const RunOptions& options_;
+  Cancel cancel_;
+  BuildState* state_;
+  ProgressMeter& meter_;
+};
+
+}  // namespace normbake
