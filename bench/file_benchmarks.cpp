@@ -30,7 +30,7 @@ void add_reader(const std::string& name, const std::string& convert) {
     std::vector<double> row(size.width);
     while (state.KeepRunning()) {
       const Raster raster = Raster::open(path);
-      const SourcePtr source = raster.source(interpret_heights(*raster.file, {}, true).recipe);
+      const SourcePtr source = raster.source(interpret_heights(*raster.file, {}, {}, true).recipe);
       BlockCache cache;
       const std::unique_ptr<RowReader> reader = source->reader(cache);
       for (int y = 0; y < size.height; ++y) reader->read(0, y, row);

@@ -87,8 +87,13 @@ Contender through_job_file(const Workload& workload, const std::string& program,
   words.insert(words.end(), flags.begin(), flags.end());
   return [&workload, words] {
     std::ofstream("job.yaml") << workload.job_text();
-    const Measurement first = from_scratch(words)();
-    return workload.up_to_date ? run_process(words) : first;
+    if (!workload.up_to_date) return from_scratch(words)();
+    const std::string builder = words[0] + " " + workload.name;
+    if (read_file("out/.built-by") != builder) {
+      from_scratch(words)();
+      std::ofstream("out/.built-by") << builder;
+    }
+    return run_process(words);
   };
 }
 

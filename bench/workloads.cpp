@@ -101,9 +101,9 @@ void add_formats(std::vector<Workload>& all, int side) {
   geotiff.input = fmt::format("in/geotiff-{}.tif", rough.size.width);
   geotiff.options.clear();
   geotiff.prepare += fmt::format(
-      "[ -e {0} ] || gdal_translate -q -ot Float32 -scale 0 65535 0 1000 -a_srs EPSG:32632 -a_ullr 500000 {2} {3} 0 "
+      "[ -e {0} ] || gdal_translate -q -ot Float32 -scale 0 65535 0 {4} -a_srs EPSG:32632 -a_ullr 500000 {2} {3} 0 "
       "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {1} {0}",
-      geotiff.input, rough.path(), rough.size.width, 500'000 + rough.size.width);
+      geotiff.input, rough.path(), rough.size.width, 500'000 + rough.size.width, rough.amplitude());
   all.push_back(
       against(geotiff, {{"gdaldem hillshade", fmt::format("gdaldem hillshade -q {} out/0.tif", geotiff.input)}}));
 }
@@ -154,6 +154,19 @@ void add_compression(std::vector<Workload>& all) {
   }
 }
 
+/// `count` by `count` tiles of `side` pixels that share their edges.
+Workload tile_set(const std::string& name, int count, int side) {
+  const std::string folder = fmt::format("in/tiles-{}-{}", count, side);
+  return {.name = name,
+          .prepare = fmt::format("[ -d {0} ] || normbake-samples rough {1} {1} uint16 {2} zip 1 {0}", folder,
+                                 count * (side - 1) + 1, side),
+          .kernel = "planar",
+          .input = folder + "/height_x{x}_y{y}.png",
+          .output = "out/{stem}.png",
+          .options = {{"amplitude", "1000"}},
+          .pixels = Size{count * side, count * side}.pixels()};
+}
+
 void add_batches(std::vector<Workload>& all) {
   const int side = scaled(1024);
   for (const char* kind : {"rough", "stones"}) {
@@ -163,23 +176,39 @@ void add_batches(std::vector<Workload>& all) {
   for (const int count : {1000, 10'000})
     all.push_back(
         planar(fmt::format("{}-files/128", count), {"rough", {scaled(128), scaled(128)}, "png", scaled(count)}));
-  all.push_back(planar("2000-up-to-date/256", {"rough", {scaled(256), scaled(256)}, "png", scaled(2000)}));
-  all.back().up_to_date = true;
 
-  const int tile = scaled(512) + 1;
-  const std::string folder = fmt::format("in/tiles-{}", tile);
-  Workload tiles{
-      "16x16-tiles/513",
-      fmt::format("[ -d {0} ] || normbake-samples rough {1} {1} uint16 {2} zip 1 {0}", folder, 16 * tile - 15, tile),
-      "planar",
-      folder + "/*.png",
-      "out/{stem}.png",
-      {{"amplitude", "1000"}},
-      int64_t{256} * tile * tile};
-  tiles.rivals = {as_rival("as unrelated files", tiles)};
-  tiles.input = folder + "/height_x{x}_y{y}.png";
+  Workload tiles = tile_set("16x16-tiles/513", 16, scaled(512) + 1);
+  Workload unrelated = tiles;
+  unrelated.input = std::filesystem::path(tiles.input).replace_filename("*.png");
   tiles.options["overlap"] = "1";
-  all.push_back(tiles);
+  all.push_back(against(tiles, {as_rival("as unrelated files", unrelated)}));
+}
+
+/// Runs that have nothing to do. Their cost for each file must not grow with the number of files.
+void add_nightly_runs(std::vector<Workload>& all) {
+  std::vector runs{planar("2000-up-to-date/256", {"rough", {scaled(256), scaled(256)}, "png", scaled(2000)})};
+  for (const int count : {10'000, 100'000}) {
+    const Input textures{"rough", {16, 16}, "png", scaled(count)};
+    runs.push_back(planar(fmt::format("{}-up-to-date/16", count), textures));
+  }
+  for (const int side : {63, 200}) runs.push_back(tile_set(fmt::format("{0}x{0}-up-to-date/17", side), scaled(side), 17));
+  for (Workload& run : runs) run.up_to_date = true;
+  all.insert(all.end(), runs.begin(), runs.end());
+}
+
+void add_wide_vrt(std::vector<Workload>& all) {
+  const Input source{"smooth", {scaled(81'920), scaled(2048)}};
+  Workload file = planar("wide-vrt/81920x2048", source, "tif");
+  file.input = fmt::format("in/striped-{}.tif", source.size.width);
+  file.options.clear();
+  Workload vrt = file;
+  vrt.input += ".vrt";
+  // Cropped, so that GDAL has to read it.
+  vrt.prepare += fmt::format(
+      "[ -e {1} ] || gdal_translate -q -a_scale 0.001 -a_srs EPSG:32632 -a_ullr 460000 {3} {4} 0 -co COMPRESS=DEFLATE "
+      "{0} {1}\ngdal_translate -q -of VRT -srcwin 1 0 {5} {3} {1} {2}",
+      source.path(), file.input, vrt.input, source.size.height, 460'000 + source.size.width, source.size.width - 1);
+  all.push_back(against(vrt, {as_rival("the file itself", file)}));
 }
 
 void add_large_images(std::vector<Workload>& all) {
@@ -229,6 +258,8 @@ std::vector<Workload> make_workloads() {
   }
   add_compression(all);
   add_batches(all);
+  add_nightly_runs(all);
+  add_wide_vrt(all);
   add_large_images(all);
   return all;
 }
