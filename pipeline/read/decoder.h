@@ -44,6 +44,7 @@ struct Metadata {
   std::optional<double> nodata;
   std::optional<Georeference> georeference;
   std::string description;
+  std::string channel_prefix;  ///< such as "View.Combined.": the file has it before each of `channel_names`
 };
 
 /// Y, YA, RGB or RGBA.

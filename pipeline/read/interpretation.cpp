@@ -194,6 +194,8 @@ void choose_nodata(const ImageFile& file, const Nodata& wanted, bool has_backdro
 }  // namespace
 
 int find_channel(const Metadata& metadata, std::string_view name) {
+  if (lower_case(name).starts_with(lower_case(metadata.channel_prefix)))
+    name.remove_prefix(metadata.channel_prefix.size());
   const auto& names = metadata.channel_names;
   auto found = std::ranges::find(names, name);
   if (found == names.end()) found = std::ranges::find(names, lower_case(name), lower_case);
