@@ -28,6 +28,8 @@ normbake_library(pipeline
   read/archive.cpp
   read/ascii_grid_decoder.cpp
   read/block_cache.cpp
+  read/bmp_decoder.cpp
+  read/dds_decoder.cpp
   read/decoder.cpp
   read/gpu_texture_decoder.cpp
   read/ground.cpp
@@ -36,9 +38,11 @@ normbake_library(pipeline
   read/interpretation.cpp
   read/length_unit.cpp
   read/mosaic.cpp
+  read/pixel_rows.cpp
   read/png_decoder.cpp
   read/png_unfilter.cpp
   read/pnm_decoder.cpp
+  read/psd_composite.cpp
   read/raster.cpp
   read/raw_decoder.cpp
   read/side_files.cpp
@@ -113,8 +117,8 @@ function(normbake_plugin name)
   install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
 endfunction()
 
-normbake_plugin(oiio read/oiio_decoder.cpp write/oiio_encoder.cpp)
-target_link_libraries(normbake_oiio PRIVATE PkgConfig::OIIO)
+normbake_plugin(oiio read/exr_decoder.cpp read/oiio_decoder.cpp write/oiio_encoder.cpp)
+target_link_libraries(normbake_oiio PRIVATE OpenEXR::OpenEXR PkgConfig::OIIO)
 
 normbake_plugin(gdal
   base/gdal_crs.cpp

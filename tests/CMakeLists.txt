@@ -42,6 +42,7 @@ normbake_tests(pipeline_tests
   pipeline/library_test.cpp
   pipeline/limits_test.cpp
   pipeline/nightly_test.cpp
+  pipeline/picture_format_test.cpp
   pipeline/read_test.cpp
   pipeline/staleness_test.cpp
   pipeline/survey_test.cpp
@@ -57,6 +58,7 @@ normbake_tests(pipeline_tests
   tools/slurm_test.cpp
   tools/statistics_test.cpp)
 target_link_libraries(pipeline_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
+target_link_libraries(pipeline_tests PRIVATE PkgConfig::CODECS PkgConfig::LIBTIFF ZLIB::ZLIB)
 set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
   "NORMBAKE_PROGRAMS=\"${PROJECT_BINARY_DIR}\";NORMBAKE_PROJECT=\"${PROJECT_SOURCE_DIR}\";NORMBAKE_TEST_DATA=\"${NORMBAKE_TEST_DATA}\"")
 # These tests spend their time in the command; optimising them would only slow the build.

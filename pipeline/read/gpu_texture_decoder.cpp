@@ -3,27 +3,23 @@
 #include "core/bc5.h"
 #include "pipeline/base/gpu_containers.h"
 #include "pipeline/base/text.h"
+#include "pipeline/read/pixel_rows.h"
 #include "pipeline/read/raw_decoder.h"
 
 namespace normbake {
 namespace {
 
-template <class T>
-T read_struct(const File& file, uint64_t offset) {
-  T value;
-  file.read(offset, std::as_writable_bytes(std::span(&value, 1)));
-  return value;
-}
+constexpr size_t kBc4BlockBytes = kBc5BlockBytes / 2;
 
-class Bc5Decoder final : public Decoder {
+class Bc4Decoder final : public Decoder {
  public:
-  Bc5Decoder(File file, uint64_t offset, Size size, Metadata metadata)
+  Bc4Decoder(File file, uint64_t offset, Size size, int channels, Metadata metadata)
       : file_(std::move(file)),
         offset_(offset),
         metadata_(std::move(metadata)),
-        strip_bytes_(divide_up<size_t>(size.width, 4) * kBc5BlockBytes) {
-    layout_ = {size, SampleType::f32, 2, {size.width, 4}};
-    metadata_.channel_names = {"R", "G"};
+        strip_bytes_(divide_up<size_t>(size.width, 4) * channels * kBc4BlockBytes) {
+    layout_ = {size, SampleType::f32, channels, {size.width, 4}};
+    metadata_.channel_names = channels == 1 ? usual_channel_names(1) : std::vector<std::string>{"R", "G"};
     metadata_.max_value = 255;
     if (offset > file_.size() || file_.size() - offset < strip_bytes_ * divide_up(size.height, 4)) {
       throw Error(file_.name(), "the file ends before its pixels do; copy or export it again");
@@ -34,16 +30,17 @@ class Bc5Decoder final : public Decoder {
 
   void read(const Rect& area, std::byte* out) override {
     const Bytes blocks(strip_bytes_);
+    const size_t channels = layout_.channels;
     auto* samples = reinterpret_cast<float*>(out);
     for (int top = 0; top < area.height; top += 4) {
       file_.read(offset_ + (area.y + top) / 4 * strip_bytes_, {blocks.data(), blocks.size()});
-      for (size_t half = 0; half < 2 * strip_bytes_ / kBc5BlockBytes; ++half) {
-        const std::array<float, 16> values = decode_bc5_channel(blocks.data() + half * kBc5BlockBytes / 2);
+      for (size_t block = 0; block < strip_bytes_ / kBc4BlockBytes; ++block) {
+        const std::array<float, 16> values = decode_bc5_channel(blocks.data() + block * kBc4BlockBytes);
         for (int index = 0; index < 16; ++index) {
-          const int x = static_cast<int>(half / 2) * 4 + index % 4;
+          const int x = static_cast<int>(block / channels) * 4 + index % 4;
           const int y = top + index / 4;
           if (x < area.width && y < area.height)
-            samples[2 * (static_cast<size_t>(y) * area.width + x) + half % 2] = values[index];
+            samples[channels * (static_cast<size_t>(y) * area.width + x) + block % channels] = values[index];
         }
       }
     }
@@ -55,19 +52,6 @@ class Bc5Decoder final : public Decoder {
   Metadata metadata_;
   size_t strip_bytes_;
 };
-
-/// One channel of 16 or 32 bits, as terrain tools export it. OpenImageIO would cut it to 8 bits, or refuse it.
-std::optional<SampleType> dds_height_type(const DdsHeader& header, uint32_t dxgi_format) {
-  constexpr uint32_t kDxgiR32Float = 41;
-  constexpr uint32_t kDxgiR16Float = 54;
-  constexpr uint32_t kDxgiR16Unorm = 56;
-  constexpr uint32_t kD3dR16Float = 111;
-  constexpr uint32_t kD3dR32Float = 114;
-  if (dxgi_format == kDxgiR32Float || header.four_cc_code == kD3dR32Float) return SampleType::f32;
-  if (dxgi_format == kDxgiR16Float || header.four_cc_code == kD3dR16Float) return SampleType::f16;
-  const bool luminance = header.four_cc_code == 0 && header.bits_per_pixel == 16 && header.channel_masks[0] == 0xffff;
-  return dxgi_format == kDxgiR16Unorm || luminance ? std::optional(SampleType::u16) : std::nullopt;
-}
 
 std::string ktx2_record(const File& file, const Ktx2Header& header) {
   std::string entries(std::min<uint32_t>(header.key_value_length, 1 << 16), '\0');
@@ -84,26 +68,8 @@ std::string ktx2_record(const File& file, const Ktx2Header& header) {
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_plain_dds(const Path& path) {
-  File file = File::for_reading(path);
-  const auto header = read_struct<DdsHeader>(file, 0);
-  const bool extended = header.four_cc_code == four_cc("DX10");
-  const uint32_t dxgi_format = extended ? read_struct<DdsExtension>(file, sizeof header).dxgi_format : 0;
-  const uint64_t offset = sizeof header + (extended ? sizeof(DdsExtension) : 0);
-  const Size size = checked_size(path, header.width, header.height);
-  Metadata metadata{.format = "DDS",
-                    .description = {header.reserved.begin(), std::ranges::find(header.reserved, '\0')}};
-  for (const auto& [full, abbreviated] : kDdsAbbreviations)
-    metadata.description = replace_all(metadata.description, abbreviated, full);
-
-  if (dxgi_format == kDxgiBc5Unorm || header.four_cc_code == four_cc("ATI2") ||
-      header.four_cc_code == four_cc("BC5U")) {
-    return std::make_unique<Bc5Decoder>(std::move(file), offset, size, std::move(metadata));
-  }
-  if (const auto type = dds_height_type(header, dxgi_format))
-    return open_samples(std::move(file), offset, size, 1, {*type}, std::move(metadata));
-  if (header.four_cc_code != 0 || header.channel_masks != kDdsRgbaMasks) return nullptr;
-  return open_samples(std::move(file), offset, size, 4, {SampleType::u8}, std::move(metadata));
+std::unique_ptr<Decoder> open_bc4_channels(File file, uint64_t offset, Size size, int channels, Metadata metadata) {
+  return std::make_unique<Bc4Decoder>(std::move(file), offset, size, channels, std::move(metadata));
 }
 
 std::unique_ptr<Decoder> open_ktx2(const Path& path) {
@@ -116,7 +82,7 @@ std::unique_ptr<Decoder> open_ktx2(const Path& path) {
   const uint64_t offset = read_struct<Ktx2Level>(file, sizeof header).offset;
   const Size size = checked_size(path, header.width, header.height);
   Metadata metadata{.format = "KTX2", .description = ktx2_record(file, header)};
-  if (format == kVkBc5Unorm) return std::make_unique<Bc5Decoder>(std::move(file), offset, size, std::move(metadata));
+  if (format == kVkBc5Unorm) return open_bc4_channels(std::move(file), offset, size, 2, std::move(metadata));
   if (format == kVkRg8Unorm) metadata.channel_names = {"R", "G"};
   return open_samples(std::move(file), offset, size, format == kVkRg8Unorm ? 2 : 4, {SampleType::u8},
                       std::move(metadata));

@@ -4,10 +4,11 @@
 
 namespace normbake {
 
-// The top level of the textures that normbake writes. BC5 is decoded to floats, as a GPU does, not to 8 bits.
+/// Unsigned BC4 (one channel) or BC5 (two) from `offset` on. It is decoded to floats, as a GPU does, not to 8 bits.
+[[nodiscard]] std::unique_ptr<Decoder> open_bc4_channels(File file, uint64_t offset, Size size, int channels,
+                                                         Metadata metadata);
 
-/// Null for another pixel format, which is left to OpenImageIO.
-[[nodiscard]] std::unique_ptr<Decoder> open_plain_dds(const Path& path);
+/// The top level of the textures that normbake writes.
 [[nodiscard]] std::unique_ptr<Decoder> open_ktx2(const Path& path);
 
 }  // namespace normbake

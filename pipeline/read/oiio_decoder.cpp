@@ -1,5 +1,6 @@
 #include "pipeline/read/oiio_decoder.h"
 
+#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 
 #include <algorithm>
@@ -8,6 +9,9 @@
 #include "pipeline/base/oiio_setup.h"
 #include "pipeline/base/recorded_format.h"
 #include "pipeline/base/text.h"
+#include "pipeline/read/dds_decoder.h"
+#include "pipeline/read/exr_decoder.h"
+#include "pipeline/read/png_decoder.h"
 
 namespace normbake {
 namespace {
@@ -17,6 +21,15 @@ using OIIO::TypeDesc;
 /// In the order of `SampleType`.
 constexpr std::array kBaseTypes{TypeDesc::UINT8, TypeDesc::INT8, TypeDesc::UINT16, TypeDesc::INT16, TypeDesc::UINT32,
                                 TypeDesc::INT32, TypeDesc::HALF, TypeDesc::FLOAT,  TypeDesc::DOUBLE};
+
+/// Whether a TGA without a palette says that none of a pixel's bits are alpha.
+bool declares_no_alpha(const Path& tga) {
+  constexpr size_t kHeaderBytes = 18;
+  const std::string header = File::for_reading(tga).read_text(kHeaderBytes);
+  const bool has_palette = header.at(1) != 0;
+  const unsigned alpha_bits = static_cast<uint8_t>(header.back()) & 0xfU;
+  return !has_palette && alpha_bits == 0;
+}
 
 class OiioDecoder final : public Decoder {
  public:
@@ -28,6 +41,8 @@ class OiioDecoder final : public Decoder {
     OIIO::ImageSpec config;
     config["oiio:UnassociatedAlpha"] = 1;
     config["oiio:reorient"] = 0;
+    if (format_ == "dds") mended_ = dds_with_usual_code(path);
+    if (!mended_.empty()) check(input_->set_ioproxy(&mended_reader_.emplace(mended_.data(), mended_.size())));
     check(input_->open(path.string(), spec_, config));
     if (spec_.deep || spec_.depth > 1) throw Error(path, "deep and volume images hold no height map; flatten it first");
     read_layout();
@@ -36,14 +51,22 @@ class OiioDecoder final : public Decoder {
   [[nodiscard]] Metadata metadata() const override {
     Metadata metadata{.format = format_, .channel_names = spec_.channelnames};
     if (format_ != "openexr" && spec_.nchannels <= 4) metadata.channel_names = usual_channel_names(spec_.nchannels);
+    if (format_ == "openexr") split_off_layer_name(metadata);
+    if (format_ == "targa" && metadata.channel_names.back() == "A" && declares_no_alpha(path_))
+      metadata.channel_names.back() = "extra1";
     if (unused_bits_ > 0) metadata.max_value = (uint64_t{1} << (8 * sample_bytes(layout_.type) - unused_bits_)) - 1;
     // The reader has turned 8-bit samples round already, and no others.
     metadata.min_is_white =
         spec_.get_int_attribute("tiff:PhotometricInterpretation", 1) == 0 && layout_.type != SampleType::u8;
-    if (format_ != "png") metadata.orientation = spec_.get_int_attribute("Orientation", 1);
+    metadata.orientation = format_ == "png" ? png_orientation(path_) : spec_.get_int_attribute("Orientation", 1);
     metadata.description = spec_.get_string_attribute("ImageDescription", spec_.get_string_attribute("targa:ImageID"));
     if (format_ == "bmp") metadata.description = record_at_end_of(File::for_reading(path_));
     return metadata;
+  }
+
+  [[nodiscard]] Rect data_window() const { return {spec_.x, spec_.y, spec_.width, spec_.height}; }
+  [[nodiscard]] Rect display_window() const {
+    return {spec_.full_x, spec_.full_y, spec_.full_width, spec_.full_height};
   }
 
   void read(const Rect& area, std::byte* out) override {
@@ -103,15 +126,30 @@ class OiioDecoder final : public Decoder {
 
   Path path_;
   std::string format_;
+  std::string mended_;  ///< what is read in place of the file, if anything
+  std::optional<OIIO::Filesystem::IOMemReader> mended_reader_;
   std::unique_ptr<OIIO::ImageInput> input_;
   OIIO::ImageSpec spec_;
   int unused_bits_ = 0;
 };
 
+std::unique_ptr<Decoder> open_exr(const Path& path) {
+  std::unique_ptr<OiioDecoder> stored;
+  try {
+    stored = std::make_unique<OiioDecoder>(path, "openexr");
+  } catch (const Error&) {
+    if (auto luminance = open_exr_luminance(path)) return luminance;
+    throw;
+  }
+  const Rect data = stored->data_window();
+  const Rect display = stored->display_window();
+  return in_display_window(std::move(stored), data, display, path);
+}
+
 }  // namespace
 
 void normbake_open_oiio(const Path& path, const char* format, std::unique_ptr<Decoder>& decoder) {
-  decoder = std::make_unique<OiioDecoder>(path, format);
+  decoder = std::string_view(format) == "openexr" ? open_exr(path) : std::make_unique<OiioDecoder>(path, format);
 }
 
 }  // namespace normbake

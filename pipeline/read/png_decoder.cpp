@@ -23,6 +23,24 @@ Error damaged(const Path& path, std::string_view cause) {
   return {path, fmt::format("the PNG is damaged: {}; copy or export it again", cause)};
 }
 
+/// The orientation in EXIF data, which are laid out as a TIFF is. 1 if they give none.
+int exif_orientation(std::span<const uint8_t> exif) {
+  constexpr uint32_t kOrientationTag = 274;
+  constexpr size_t kEntryBytes = 12;  // a tag, a type, a count and, 8 bytes in, a value
+  const auto number = [&](size_t at, size_t bytes) {
+    uint32_t value = 0;
+    if (at + bytes > exif.size()) return value;
+    for (size_t i = 0; i < bytes; ++i) value = value << 8U | exif[exif[0] == 'M' ? at + i : at + bytes - 1 - i];
+    return value;
+  };
+  const size_t directory = number(4, 4);
+  for (size_t i = 0; i < number(directory, 2); ++i) {
+    const size_t entry = directory + 2 + i * kEntryBytes;
+    if (number(entry, 2) == kOrientationTag) return static_cast<int>(number(entry + 8, 2));
+  }
+  return 1;
+}
+
 /// Walks a PNG's chunks through a buffer, and verifies the CRC of each that is read to its end.
 class ChunkReader {
  public:
@@ -98,6 +116,7 @@ class PngDecoder final : public Decoder {
       if (!chunks_.next()) throw fault("it has no pixels");
       if (chunks_.type() == "tRNS") plain_ = false;
       if (chunks_.type() == "PLTE" && indexed_) read_palette(chunks_.piece());
+      if (chunks_.type() == "eXIf") orientation_ = exif_orientation(chunks_.piece());
       if (chunks_.type() == "tEXt" && chunks_.remaining() < 1024) {
         const std::string_view text = text_of(std::as_bytes(chunks_.piece()));
         if (constexpr std::string_view kKey{"Description\0", 12}; text.starts_with(kKey))
@@ -116,7 +135,10 @@ class PngDecoder final : public Decoder {
   }
 
   [[nodiscard]] Metadata metadata() const override {
-    return {.format = "PNG", .channel_names = usual_channel_names(layout_.channels), .description = description_};
+    return {.format = "PNG",
+            .channel_names = usual_channel_names(layout_.channels),
+            .orientation = orientation_,
+            .description = description_};
   }
 
   void read(const Rect& area, std::byte* out) override {
@@ -226,6 +248,7 @@ class PngDecoder final : public Decoder {
   ChunkReader chunks_;
   bool plain_ = false;
   bool indexed_ = false;
+  int orientation_ = 1;
   size_t stored_pixel_bytes_ = 0;
   std::vector<uint8_t> palette_;
   std::string description_;
@@ -242,5 +265,7 @@ std::unique_ptr<Decoder> open_plain_png(const Path& path) {
   decoder->verify_chunks();
   return nullptr;
 }
+
+int png_orientation(const Path& path) { return PngDecoder(path).metadata().orientation; }
 
 }  // namespace normbake

@@ -8,4 +8,7 @@ namespace normbake {
 /// Null for what is left to OpenImageIO: interlacing, fewer than 8 bits, a transparent colour.
 [[nodiscard]] std::unique_ptr<Decoder> open_plain_png(const Path& path);
 
+/// From an eXIf chunk before the pixels, as TIFF numbers them.
+[[nodiscard]] int png_orientation(const Path& path);
+
 }  // namespace normbake

@@ -9,9 +9,12 @@
 #include "pipeline/job/document.h"
 #include "pipeline/job/job.h"
 #include "pipeline/job/options.h"
+#include "pipeline/read/bmp_decoder.h"
+#include "pipeline/read/dds_decoder.h"
 #include "pipeline/read/gpu_texture_decoder.h"
 #include "pipeline/read/png_decoder.h"
 #include "pipeline/read/pnm_decoder.h"
+#include "pipeline/read/psd_composite.h"
 #include "pipeline/read/raw_decoder.h"
 #include "pipeline/read/tiff_decoder.h"
 #include "pipeline/run/content_hash.h"
@@ -100,6 +103,8 @@ void fuzz_png(std::string bytes) {
 void fuzz_image(const std::string& bytes) {
   const Path path = save("input", bytes);
   const auto open = bytes.starts_with('P')      ? open_pnm
+                    : bytes.starts_with('B')    ? open_plain_bmp
+                    : bytes.starts_with('8')    ? require_psd_composite
                     : bytes.starts_with('D')    ? open_plain_dds
                     : bytes.starts_with('\xab') ? open_ktx2
                                                 : open_plain_tiff;

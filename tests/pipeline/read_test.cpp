@@ -273,16 +273,19 @@ TEST_F(PublicData, OurPngDecoderEqualsOpenImageIOOnPngSuite) {
   EXPECT_GT(compared, 60);
 }
 
-TEST_F(PublicData, EveryFormatSampleBakesRightOrSaysWhyNot) {
-  EXPECT_THAT(fails(1,
-                    "normbake planar 'data/formats/**/*.*' -o 'out/{dir}/{stem}.tif' --amplitude 0.5 --quiet "
-                    "--channel luma --nodata none"),
-              testing::MatchesRegex("data/formats/exr/Rec709_YC.exr: cannot be decoded [^\n]*\n"));
+TEST_F(PublicData, EveryFormatSampleBakesRight) {
+  ok("normbake planar 'data/formats/**/*.*' -o 'out/{dir}/{stem}.tif' --amplitude 0.5 --quiet "
+     "--channel luma --nodata none");
   for (const std::string& name : files_in("data/formats")) {
     // OpenImageIO misreads the first, so the tests of doubles cover it.
     if (name.find("float64") != std::string::npos || name.ends_with("YC.exr") || name.ends_with("LICENSE")) continue;
     const Image image = read_image("data/formats/" + name);
-    const Field heights = Field::of(image.size, [&](int x, int y) {
+    const bool cropped = name.ends_with("t08.exr");
+    const Rect data = Rect::of(image.size).moved(cropped ? 30 : 0, cropped ? 40 : 0);
+    const Field heights = Field::of(cropped ? Size{501, 401} : image.size, [&](int column, int row) -> double {
+      if (Rect{column, row, 1, 1}.clipped(data).empty()) return kNodata;
+      const int x = column - data.x;
+      const int y = row - data.y;
       return image.channels < 3 ? image.at(x, y)
                                 : 0.2126 * image.at(x, y, 0) + 0.7152 * image.at(x, y, 1) + 0.0722 * image.at(x, y, 2);
     });
