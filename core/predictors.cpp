@@ -76,8 +76,30 @@ void predict_tiff_row(const uint8_t* row, size_t bytes, size_t channels, int sam
   }
 }
 
+template <class T>
+HWY_INLINE void add_left(uint8_t* row, size_t bytes, size_t distance) {
+  T* samples = reinterpret_cast<T*>(row);
+  const size_t count = bytes / sizeof(T);
+  // One channel at a time keeps the running sum in a register.
+  for (size_t channel = 0; channel < distance; ++channel) {
+    T sum = 0;
+#pragma GCC unroll 4
+    for (size_t i = channel; i < count; i += distance) {
+      sum += samples[i];
+      samples[i] = sum;
+    }
+  }
+}
+
+void restore_tiff_integers(uint8_t* row, size_t bytes, size_t channels, int sample_bytes) {
+  if (sample_bytes == 1) add_left<uint8_t>(row, bytes, channels);
+  if (sample_bytes == 2) add_left<uint16_t>(row, bytes, channels);
+  if (sample_bytes == 4) add_left<uint32_t>(row, bytes, channels);
+  if (sample_bytes == 8) add_left<uint64_t>(row, bytes, channels);
+}
+
 /// The four byte planes are one running sum. Given the totals of those before it, each can be summed beside the others.
-void restore_tiff_floats(uint8_t* row, size_t count, uint32_t* HWY_RESTRICT steps) {
+void restore_single_floats(uint8_t* row, size_t count, uint32_t* HWY_RESTRICT steps) {
   using Sums [[gnu::vector_size(4)]] = uint8_t;
   Sums sums{};
   for (size_t plane = 0; plane < 3; ++plane) {
@@ -96,6 +118,20 @@ void restore_tiff_floats(uint8_t* row, size_t count, uint32_t* HWY_RESTRICT step
   }
 }
 
+/// The row holds a plane for each byte of a sample, the highest first.
+void restore_tiff_floats(uint8_t* HWY_RESTRICT row, size_t bytes, size_t channels, size_t sample_bytes,
+                         uint8_t* HWY_RESTRICT scratch) {
+  const size_t count = bytes / sample_bytes;
+  if (channels == 1 && sample_bytes == 4)
+    return restore_single_floats(row, count, reinterpret_cast<uint32_t*>(scratch));
+  add_left<uint8_t>(row, bytes, channels);
+  std::memcpy(scratch, row, bytes);
+  for (size_t byte = 0; byte < sample_bytes; ++byte) {
+    const uint8_t* plane = scratch + (sample_bytes - 1 - byte) * count;
+    for (size_t i = 0; i < count; ++i) row[i * sample_bytes + byte] = plane[i];
+  }
+}
+
 void predict_exr_chunk(const uint8_t* chunk, size_t bytes, uint8_t* out) {
   const auto* words = reinterpret_cast<const uint16_t*>(chunk);
   difference_plane(words, bytes / 2, 1, 0, -1, 128, out);
@@ -111,6 +147,7 @@ namespace normbake {
 
 HWY_EXPORT(filter_row);
 HWY_EXPORT(predict_tiff_row);
+HWY_EXPORT(restore_tiff_integers);
 HWY_EXPORT(restore_tiff_floats);
 HWY_EXPORT(predict_exr_chunk);
 
@@ -130,8 +167,12 @@ void tiff_predict(std::span<const std::byte> row, int channels, int sample_bytes
   HWY_DYNAMIC_DISPATCH(predict_tiff_row)(octets(row.data()), row.size(), channels, sample_bytes, octets(out));
 }
 
-void tiff_restore_floats(std::span<std::byte> row, std::byte* scratch) {
-  HWY_DYNAMIC_DISPATCH(restore_tiff_floats)(octets(row.data()), row.size() / 4, reinterpret_cast<uint32_t*>(scratch));
+void tiff_restore_integers(std::span<std::byte> row, int channels, int sample_bytes) {
+  HWY_DYNAMIC_DISPATCH(restore_tiff_integers)(octets(row.data()), row.size(), channels, sample_bytes);
+}
+
+void tiff_restore_floats(std::span<std::byte> row, int channels, int sample_bytes, std::byte* scratch) {
+  HWY_DYNAMIC_DISPATCH(restore_tiff_floats)(octets(row.data()), row.size(), channels, sample_bytes, octets(scratch));
 }
 
 void exr_predict(std::span<const std::byte> chunk, std::byte* out) {

@@ -18,8 +18,11 @@ void png_filter(PngFilter filter, std::span<const std::byte> row, const std::byt
 /// TIFF's predictor for one row of a tile: 2 for samples of 1 or 2 bytes, 3 (floating point) for 4.
 void tiff_predict(std::span<const std::byte> row, int channels, int sample_bytes, std::byte* out);
 
-/// Undoes TIFF's predictor 3 for one row of single 4-byte samples, in place. `scratch` is as long as the row.
-void tiff_restore_floats(std::span<std::byte> row, std::byte* scratch);
+/// Undoes TIFF's predictor 2 for one row of samples of 1, 2, 4 or 8 bytes in the machine's order, in place.
+void tiff_restore_integers(std::span<std::byte> row, int channels, int sample_bytes);
+
+/// Undoes TIFF's predictor 3 for one row, in place. `scratch` is as long as the row.
+void tiff_restore_floats(std::span<std::byte> row, int channels, int sample_bytes, std::byte* scratch);
 
 /// OpenEXR's ZIP transform of one chunk: even bytes, then odd bytes, each less the one before, plus 128.
 void exr_predict(std::span<const std::byte> chunk, std::byte* out);

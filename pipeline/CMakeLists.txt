@@ -48,6 +48,8 @@ normbake_library(pipeline
   read/side_files.cpp
   read/source.cpp
   read/srtm_decoder.cpp
+  read/tiff_blocks.cpp
+  read/tiff_checksums.cpp
   read/tiff_decoder.cpp
   read/tile_layout.cpp
   read/webp_decoder.cpp

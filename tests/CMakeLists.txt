@@ -33,6 +33,7 @@ normbake_tests(pipeline_tests
   pipeline/axes_test.cpp
   pipeline/digest_test.cpp
   pipeline/false_alarm_test.cpp
+  pipeline/damage_test.cpp
   pipeline/fault_test.cpp
   pipeline/gpu_texture_test.cpp
   pipeline/inspect_test.cpp

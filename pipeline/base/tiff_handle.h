@@ -19,6 +19,16 @@ inline constexpr uint32_t kGeoTextTag = 34737;
 inline constexpr uint32_t kGdalMetadataTag = 42112;
 inline constexpr uint32_t kGdalNodataTag = 42113;
 
+/// "O": a huge file's table of tiles is read as it is needed.
+inline constexpr const char* kTiffReadMode = "rO";
+
+/// A tag of one number in the current directory. `T` must be the type that libtiff has for it.
+template <class T>
+[[nodiscard]] T tiff_field(TIFF* tiff, uint32_t tag, T otherwise = {}) {
+  TIFFGetFieldDefaulted(tiff, tag, &otherwise);
+  return otherwise;
+}
+
 /// libtiff on one of our files, with its errors as exceptions and nothing on standard error.
 class TiffHandle {
  public:

@@ -1,102 +1,125 @@
 #include "pipeline/read/tiff_decoder.h"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
+#include <limits>
 
-#include "core/predictors.h"
-#include "pipeline/base/tiff_handle.h"
+#include "pipeline/read/tiff_blocks.h"
 
 namespace normbake {
 namespace {
 
-/// "O": a huge file's table of tiles is read as it is needed.
-constexpr const char* kReadMode = "rO";
-
-template <class T>
-T field(TIFF* tiff, uint32_t tag, T otherwise = {}) {
-  TIFFGetFieldDefaulted(tiff, tag, &otherwise);
-  return otherwise;
-}
-
+/// Unsigned samples of up to 16 bits may be packed, and get the next larger type.
 std::optional<SampleType> sample_type(TIFF* tiff) {
   using enum SampleType;
-  const auto format = field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT);
-  const auto bits = field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE);
+  const auto format = tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT);
+  const auto bits = tiff_field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE);
   for (const SampleType type : {u8, i8, u16, i16, u32, i32, f16, f32, f64}) {
     const int own_format = is_float(type)      ? SAMPLEFORMAT_IEEEFP
                            : is_unsigned(type) ? SAMPLEFORMAT_UINT
                                                : SAMPLEFORMAT_INT;
     if (format == own_format && bits == 8 * sample_bytes(type)) return type;
   }
-  return std::nullopt;
+  if (format != SAMPLEFORMAT_UINT || bits == 0 || bits > 16 || !is_deflated(tiff)) return std::nullopt;
+  return bits < 8 ? u8 : u16;
 }
 
-/// libtiff takes longer to undo this predictor, byte by byte, than to decompress.
-bool has_predicted_floats(TIFF* tiff) {
-  constexpr std::array kCodecs{COMPRESSION_ADOBE_DEFLATE, COMPRESSION_DEFLATE, COMPRESSION_LZW, COMPRESSION_ZSTD};
-  return sample_type(tiff) == SampleType::f32 && field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 1 &&
-         TIFFIsByteSwapped(tiff) == 0 && std::ranges::count(kCodecs, field<uint16_t>(tiff, TIFFTAG_COMPRESSION)) > 0 &&
-         field<uint16_t>(tiff, TIFFTAG_PREDICTOR) == PREDICTOR_FLOATINGPOINT;
+template <class T>
+void fill_as(std::span<std::byte> samples, double value) {
+  if constexpr (std::is_integral_v<T>) {
+    using Limits = std::numeric_limits<T>;
+    value = std::isnan(value) ? 0 : std::clamp<double>(std::round(value), Limits::min(), Limits::max());
+  }
+  std::fill_n(reinterpret_cast<T*>(samples.data()), samples.size() / sizeof(T), static_cast<T>(value));
+}
+
+/// Halves become 0: GDAL has no such type, so no nodata value comes with them.
+void fill(std::span<std::byte> samples, SampleType type, double value) {
+  switch (type) {
+    case SampleType::u8:
+      return fill_as<uint8_t>(samples, value);
+    case SampleType::i8:
+      return fill_as<int8_t>(samples, value);
+    case SampleType::u16:
+      return fill_as<uint16_t>(samples, value);
+    case SampleType::i16:
+      return fill_as<int16_t>(samples, value);
+    case SampleType::u32:
+      return fill_as<uint32_t>(samples, value);
+    case SampleType::i32:
+      return fill_as<int32_t>(samples, value);
+    case SampleType::f16:
+      return fill_as<uint16_t>(samples, 0);
+    case SampleType::f32:
+      return fill_as<float>(samples, value);
+    case SampleType::f64:
+      return fill_as<double>(samples, value);
+  }
+}
+
+/// Samples of `bits` each follow one another from the highest bit of the first byte on.
+template <class T>
+void unpack_row(const std::byte* packed, int bits, std::span<std::byte> row) {
+  uint32_t held = 0;
+  int held_bits = 0;
+  for (T& sample : std::span(reinterpret_cast<T*>(row.data()), row.size() / sizeof(T))) {
+    for (; held_bits < bits; held_bits += 8) held = held << 8U | std::to_integer<uint32_t>(*packed++);
+    held_bits -= bits;
+    sample = static_cast<T>(held >> held_bits & ((1U << bits) - 1));
+  }
 }
 
 class TiffDecoder final : public Decoder {
  public:
-  TiffDecoder(const Path& path, float absent)
-      : file_(File::for_reading(path)), handle_(file_, kReadMode), absent_(absent) {}
+  TiffDecoder(const Path& path, int directory, double absent) : blocks_(path, directory), absent_(absent) {}
 
-  /// False if the file is not plain.
-  bool read_layout() {
-    TIFF* tiff = handle_.get();
-    const Size size = checked_size(file_.name(), field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
-                                   field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH));
-    const int channels = field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
-    const auto photometric = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    const bool grey = photometric <= PHOTOMETRIC_MINISBLACK;
+  /// False if the file is not plain. With `as_indices`, a palette or a mask counts as grey.
+  bool read_layout(bool as_indices) {
+    TIFF* tiff = blocks_.tiff();
+    const int channels = tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    const auto photometric = tiff_field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    const bool indexed = photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_MASK;
+    const bool grey = photometric <= PHOTOMETRIC_MINISBLACK || (indexed && as_indices);
     const std::optional<SampleType> type = sample_type(tiff);
     const bool jpeg =
-        photometric == PHOTOMETRIC_YCBCR && field<uint16_t>(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
+        photometric == PHOTOMETRIC_YCBCR && tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
     const bool rgb =
         jpeg ? TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) == 1 : photometric == PHOTOMETRIC_RGB;
     if (!type || !(grey || (rgb && channels >= 3))) return false;
     colors_ = grey ? 1 : 3;
-    layout_ = {size, *type, channels};
-    planes_ = field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels : 1;
-
-    const auto strip_rows = std::clamp<uint32_t>(field<uint32_t>(tiff, TIFFTAG_ROWSPERSTRIP), 1, size.height);
-    layout_.block = TIFFIsTiled(tiff) != 0 ? checked_size(file_.name(), field<uint32_t>(tiff, TIFFTAG_TILEWIDTH),
-                                                          field<uint32_t>(tiff, TIFFTAG_TILELENGTH))
-                                           : Size{size.width, static_cast<int>(strip_rows)};
+    bits_ = tiff_field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE);
+    layout_ = {blocks_.image_size(), *type, channels, blocks_.block_size()};
     layout_.decoder_bytes = 2 * layout_.block.pixels() * layout_.pixel_bytes();
-    if (TIFFIsTiled(tiff) == 0 && planes_ == 1 && layout_.decoder_bytes > kLargeStripBytes) {
+    const bool can_stream = TIFFIsTiled(tiff) == 0 && blocks_.planes() == 1;
+    if (can_stream && layout_.decoder_bytes > kLargeStripBytes && !blocks_.is_absent(0)) {
       layout_.block.height = 1;
       layout_.forward_only = true;
-      layout_.decoder_bytes = file_.size() / TIFFNumberOfStrips(tiff);
-    } else if (has_predicted_floats(tiff)) {
-      restores_floats_ = TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_NONE) == 1;
+      layout_.decoder_bytes = blocks_.file().size() / TIFFNumberOfStrips(tiff);
     }
     return true;
   }
 
   [[nodiscard]] Metadata metadata() const override {
-    TIFF* tiff = handle_.get();
+    TIFF* tiff = blocks_.tiff();
     const char* description = "";
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
-    return {
-        .format = "TIFF",
-        .channel_names = channel_names(),
-        .min_is_white = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE,
-        .description = description};
+    const auto photometric = tiff_field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    return {.format = "TIFF",
+            .channel_names = channel_names(),
+            .max_value = is_packed() ? std::optional(std::exp2(bits_) - 1) : std::nullopt,
+            .min_is_white = photometric == PHOTOMETRIC_MINISWHITE,
+            .description = description};
   }
 
   void read(const Rect& area, std::byte* out) override {
     const size_t row_bytes = area.width * layout_.pixel_bytes();
+    if (layout_.forward_only) {
+      return decode({out, area.height * row_bytes},
+                    [&](std::span<std::byte> rows) { blocks_.read_next_rows(area.y, rows); });
+    }
     for (int y = area.y; y < area.bottom(); y += layout_.block.height) {
-      std::byte* rows = out + (y - area.y) * row_bytes;
-      if (layout_.forward_only) {
-        handle_.check(TIFFReadScanline(handle_.get(), rows, y, 0) == 1);
-      } else {
-        read_block({area.x, y, area.width, std::min(layout_.block.height, area.bottom() - y)}, rows);
-      }
+      read_block({area.x, y, area.width, std::min(layout_.block.height, area.bottom() - y)},
+                 out + (y - area.y) * row_bytes);
     }
   }
 
@@ -104,10 +127,16 @@ class TiffDecoder final : public Decoder {
   /// Beyond this, a strip is decoded row by row rather than held whole.
   static constexpr uint64_t kLargeStripBytes = 32 << 20;
 
+  [[nodiscard]] bool is_packed() const { return bits_ % 8 != 0; }
+  /// Of one plane of a block, once unpacked.
+  [[nodiscard]] size_t block_row_bytes() const {
+    return layout_.block.width * layout_.pixel_bytes() / blocks_.planes();
+  }
+
   [[nodiscard]] std::vector<std::string> channel_names() const {
     uint16_t count = 0;
     const uint16_t* kinds = nullptr;
-    TIFFGetField(handle_.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    TIFFGetField(blocks_.tiff(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
     std::vector<std::string> names = usual_channel_names(colors_);
     for (int extra = 0; std::ssize(names) < layout_.channels; ++extra) {
       const bool is_alpha = extra < count && kinds[extra] != EXTRASAMPLE_UNSPECIFIED;
@@ -116,78 +145,156 @@ class TiffDecoder final : public Decoder {
     return names;
   }
 
-  void decode(uint32_t index, std::span<std::byte> out) {
-    TIFF* tiff = handle_.get();
-    if (TIFFGetStrileByteCount(tiff, index) == 0 && TIFFGetStrileOffset(tiff, index) == 0) {
-      std::ranges::fill(out, std::byte{});
-      if (layout_.type == SampleType::f32)
-        std::fill_n(reinterpret_cast<float*>(out.data()), out.size() / sizeof(float), absent_);
-      return;
+  /// Fills rows of a block with whole samples. `read_stored` fills rows as the file has them.
+  template <class ReadStored>
+  void decode(std::span<std::byte> out, const ReadStored& read_stored) {
+    if (!is_packed()) return read_stored(out);
+    const size_t row_bytes = block_row_bytes();
+    const size_t rows = out.size() / row_bytes;
+    packed_.resize(rows * blocks_.row_bytes());
+    read_stored({packed_.data(), packed_.size()});
+    const auto unpack = bits_ < 8 ? unpack_row<uint8_t> : unpack_row<uint16_t>;
+    for (size_t row = 0; row < rows; ++row) {
+      unpack(packed_.data() + row * blocks_.row_bytes(), bits_, out.subspan(row * row_bytes, row_bytes));
     }
-    const auto read = TIFFIsTiled(tiff) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-    handle_.check(read(tiff, index, out.data(), std::ssize(out)) == std::ssize(out));
-    if (!restores_floats_) return;
-    scratch_row_.resize(layout_.block.width * sizeof(float));
-    for (size_t at = 0; at < out.size(); at += scratch_row_.size())
-      tiff_restore_floats(out.subspan(at, scratch_row_.size()), scratch_row_.data());
   }
 
   void read_block(const Rect& area, std::byte* out) {
-    TIFF* tiff = handle_.get();
-    const bool tiled = TIFFIsTiled(tiff) != 0;
+    const int planes = blocks_.planes();
     const size_t pixel_bytes = layout_.pixel_bytes();
-    const size_t part_bytes = pixel_bytes / planes_;
-    const size_t stored_row_bytes = layout_.block.width * part_bytes;
-    const size_t bytes = stored_row_bytes * (tiled ? layout_.block.height : area.height);
-    const bool direct = planes_ == 1 && (!tiled || area.size() == layout_.block);
-    if (!direct) scratch_.resize(bytes);
-    std::byte* decoded = direct ? out : scratch_.data();
+    const size_t part_bytes = pixel_bytes / planes;
+    // Codecs such as JPEG decode only whole tiles.
+    const bool whole = TIFFIsTiled(blocks_.tiff()) != 0 && !is_deflated(blocks_.tiff());
+    const int rows = whole ? layout_.block.height : area.height;
+    const bool direct = planes == 1 && area.size() == Size{layout_.block.width, rows};
+    if (!direct) scratch_.resize(rows * block_row_bytes());
+    const std::span decoded(direct ? out : scratch_.data(), rows * block_row_bytes());
 
-    for (int plane = 0; plane < planes_; ++plane) {
-      decode(tiled ? TIFFComputeTile(tiff, area.x, area.y, 0, plane) : TIFFComputeStrip(tiff, area.y, plane),
-             {decoded, bytes});
+    for (int plane = 0; plane < planes; ++plane) {
+      const uint32_t index = blocks_.index_at(area.x, area.y, plane);
+      if (blocks_.is_absent(index)) {
+        fill(decoded, layout_.type, absent_);
+      } else {
+        decode(decoded, [&](std::span<std::byte> stored) { blocks_.read(index, stored); });
+      }
       for (int row = 0; !direct && row < area.height; ++row) {
-        const std::byte* from = decoded + row * stored_row_bytes;
+        const std::byte* from = decoded.data() + row * block_row_bytes();
         std::byte* to = out + row * (area.width * pixel_bytes) + plane * part_bytes;
-        if (planes_ == 1) std::memcpy(to, from, area.width * pixel_bytes);
-        for (int x = 0; planes_ > 1 && x < area.width; ++x)
+        if (planes == 1) std::memcpy(to, from, area.width * pixel_bytes);
+        for (int x = 0; planes > 1 && x < area.width; ++x)
           std::memcpy(to + x * pixel_bytes, from + x * part_bytes, part_bytes);
       }
     }
   }
 
-  File file_;
-  TiffHandle handle_;
-  float absent_;  ///< in the blocks that a sparse file leaves out
-  bool restores_floats_ = false;
+  TiffBlocks blocks_;
+  double absent_;  ///< in the blocks that a sparse file leaves out
+  int bits_ = 8;
   int colors_ = 1;
-  int planes_ = 1;
   Bytes scratch_;
-  Bytes scratch_row_;
+  Bytes packed_;
 };
+
+/// Adds a mask of the same blocks as a last channel: 0, or GDAL's 255.
+class MaskedTiffDecoder final : public Decoder {
+ public:
+  MaskedTiffDecoder(std::unique_ptr<Decoder> pixels, std::unique_ptr<Decoder> mask)
+      : pixels_(std::move(pixels)), mask_(std::move(mask)) {
+    layout_ = pixels_->layout();
+    ++layout_.channels;
+    layout_.forward_only |= mask_->layout().forward_only;
+    layout_.decoder_bytes = 2 * (layout_.decoder_bytes + mask_->layout().decoder_bytes);
+  }
+
+  [[nodiscard]] Metadata metadata() const override { return pixels_->metadata(); }
+
+  void read(const Rect& area, std::byte* out) override {
+    const size_t count = area.size().pixels();
+    const size_t pixel_bytes = pixels_->layout().pixel_bytes();
+    samples_.resize(count * pixel_bytes);
+    flags_.resize(count);
+    pixels_->read(area, samples_.data());
+    mask_->read(area, flags_.data());
+    switch (sample_bytes(layout_.type)) {
+      case 1:
+        return interleave<uint8_t>(out);
+      case 2:
+        return interleave<uint16_t>(out);
+      case 4:
+        return interleave<uint32_t>(out);
+      default:
+        return interleave<uint64_t>(out);
+    }
+  }
+
+ private:
+  /// `Word` is as large as a sample.
+  template <class Word>
+  void interleave(std::byte* out) const {
+    Bytes code(sizeof(Word));
+    fill({code.data(), code.size()}, layout_.type, 255);
+    const Word valid = *reinterpret_cast<const Word*>(code.data());
+    const int bands = layout_.channels - 1;
+    const auto* from = reinterpret_cast<const Word*>(samples_.data());
+    auto* to = reinterpret_cast<Word*>(out);
+    for (const std::byte flag : flags_.view()) {
+      for (int band = 0; band < bands; ++band) *to++ = *from++;
+      *to++ = flag == std::byte{} ? 0 : valid;
+    }
+  }
+
+  std::unique_ptr<Decoder> pixels_;
+  std::unique_ptr<Decoder> mask_;
+  Bytes samples_;
+  Bytes flags_;
+};
+
+std::unique_ptr<Decoder> open_indices(const Path& path, int directory, double absent) {
+  auto decoder = std::make_unique<TiffDecoder>(path, directory, absent);
+  return decoder->read_layout(true) ? std::move(decoder) : nullptr;
+}
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_plain_tiff(const Path& path) { return open_float_tiff(path, 0); }
+std::unique_ptr<Decoder> open_plain_tiff(const Path& path) {
+  auto decoder = std::make_unique<TiffDecoder>(path, 0, 0);
+  return decoder->read_layout(false) ? std::move(decoder) : nullptr;
+}
 
-std::unique_ptr<Decoder> open_float_tiff(const Path& path, float absent) {
-  auto decoder = std::make_unique<TiffDecoder>(path, absent);
-  return decoder->read_layout() ? std::move(decoder) : nullptr;
+std::unique_ptr<Decoder> open_tiff_as_gdal(const Path& path, const Metadata& seen) {
+  std::unique_ptr<Decoder> pixels = open_indices(path, 0, seen.nodata.value_or(0));
+  if (!pixels || seen.mask_channel < 0) return pixels;
+  const int directory = examine_tiff(path).mask_directory;
+  std::unique_ptr<Decoder> mask = directory > 0 ? open_indices(path, directory, 0) : nullptr;
+  if (!mask) return nullptr;
+  const PixelLayout& flags = mask->layout();
+  if (flags.pixel_bytes() != 1 || flags.size != pixels->layout().size || flags.block != pixels->layout().block)
+    return nullptr;
+  return std::make_unique<MaskedTiffDecoder>(std::move(pixels), std::move(mask));
 }
 
 TiffTraits examine_tiff(const Path& path) {
   const File file = File::for_reading(path);
-  const TiffHandle handle(file, kReadMode);
+  const TiffHandle handle(file, kTiffReadMode);
   TIFF* tiff = handle.get();
-  TiffTraits traits{.palette = field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE,
+  TiffTraits traits{.palette = tiff_field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE,
+                    .deflated = is_deflated(tiff),
                     .predicted_floats = has_predicted_floats(tiff),
-                    .orientation = field<uint16_t>(tiff, TIFFTAG_ORIENTATION)};
+                    .orientation = tiff_field<uint16_t>(tiff, TIFFTAG_ORIENTATION)};
   for (int i = 0; i < TIFFGetTagListCount(tiff); ++i) {
     const uint32_t tag = TIFFGetTagListEntry(tiff, i);
     traits.placed |= tag == kPixelScaleTag || tag == kTiePointTag || tag == kTransformationTag;
     traits.annotated |= tag == kGdalMetadataTag || tag == kGdalNodataTag;
   }
-  traits.annotated |= TIFFReadDirectory(tiff) == 1 && (field<uint32_t>(tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
+  // The mask may follow overviews, but no further page.
+  for (int directory = 1; traits.mask_directory == 0 && TIFFReadDirectory(tiff) == 1; ++directory) {
+    const auto kind = tiff_field<uint32_t>(tiff, TIFFTAG_SUBFILETYPE);
+    if ((kind & FILETYPE_REDUCEDIMAGE) != 0) continue;
+    if ((kind & FILETYPE_MASK) == 0) break;
+    traits.mask_directory = directory;
+    traits.annotated = true;
+    traits.deflated |= is_deflated(tiff);
+  }
   return traits;
 }
 
