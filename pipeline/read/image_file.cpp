@@ -10,14 +10,18 @@
 #include "pipeline/base/stamp.h"
 #include "pipeline/base/text.h"
 #include "pipeline/read/ascii_grid_decoder.h"
+#include "pipeline/read/bmp_decoder.h"
+#include "pipeline/read/dds_decoder.h"
 #include "pipeline/read/gdal_decoder.h"
 #include "pipeline/read/gpu_texture_decoder.h"
 #include "pipeline/read/oiio_decoder.h"
 #include "pipeline/read/png_decoder.h"
 #include "pipeline/read/pnm_decoder.h"
+#include "pipeline/read/psd_composite.h"
 #include "pipeline/read/raw_decoder.h"
 #include "pipeline/read/side_files.h"
 #include "pipeline/read/srtm_decoder.h"
+#include "pipeline/read/tiff_checksums.h"
 #include "pipeline/read/tiff_decoder.h"
 #include "pipeline/read/webp_decoder.h"
 
@@ -42,9 +46,9 @@ const std::vector<Reader>& readers() {
       {{"\x76\x2f\x31\x01"}, {}, nullptr, "openexr", nullptr},
       {{"\xff\xd8\xff"}, {}, nullptr, "jpeg", "JPEG"},
       {{"RIFF"}, {}, open_webp, nullptr, nullptr},
-      {{"8BPS"}, {}, nullptr, "psd", nullptr},
+      {{"8BPS"}, {}, require_psd_composite, "psd", nullptr},
       {{"#?RADIANCE", "#?RGBE"}, {}, nullptr, "hdr", nullptr},
-      {{"BM"}, {}, nullptr, "bmp", nullptr},
+      {{"BM"}, {}, open_plain_bmp, "bmp", nullptr},
       {{"P2", "P3", "P5", "P6"}, {}, open_pnm, nullptr, nullptr},
       {{"P1", "P4", "Pf", "PF"}, {}, nullptr, "pnm", nullptr},
       {{"DDS "}, {}, open_plain_dds, "dds", nullptr},
@@ -112,12 +116,26 @@ auto opener(decltype(&normbake_open_oiio) open, const char* format) {
   };
 }
 
-/// Unless GDAL sees other pixels there, such as a mask's.
-void take_pixels_from_libtiff(ImageFile& image) {
-  const auto open = [absent = static_cast<float>(image.metadata.nodata.value_or(0))](const Path& path) {
-    return open_float_tiff(path, absent);
+/// Replaces GDAL's decoding of a TIFF by ours, which verifies checksums and is quicker. False if ours sees other
+/// pixels.
+bool take_pixels_from_libtiff(ImageFile& image) {
+  const auto open = [absent = image.metadata.nodata.value_or(0), masked = image.metadata.mask_channel >= 0](const Path& path) {
+    return open_tiff_as_gdal(path, absent, masked);
   };
-  if (const auto decoder = open(image.path); decoder && decoder->layout() == image.layout) image.opener = open;
+  const auto decoder = open(image.path);
+  if (!decoder) return false;
+  const PixelLayout& own = decoder->layout();
+  if (own.size != image.layout.size || own.type != image.layout.type || own.channels != image.layout.channels)
+    return false;
+  image.opener = open;
+  image.layout = own;
+  return true;
+}
+
+/// For a TIFF that a plug-in has opened.
+void secure_tiff_pixels(ImageFile& image, const TiffTraits& tiff, bool by_gdal) {
+  if (by_gdal && (tiff.deflated || tiff.predicted_floats) && take_pixels_from_libtiff(image)) return;
+  if (tiff.deflated) image.opener = [open = image.opener](const Path& path) { return with_tiff_checksums(open(path), path); };
 }
 
 Size cache_block(const PixelLayout& layout) {
@@ -136,7 +154,7 @@ void check_channels(const ImageFile& image) {
 void list_files(const Reader* reader, const Decoder& decoder, ImageFile& image) {
   for (const Path& file : decoder.files()) image.add_side_file(file);
   const bool is_archive = is_driver(reader, "SRTMHGT") && lower_case(Path(image.path).extension().string()) != ".hgt";
-  image.gdal_misses_damage = is_archive || is_driver(reader, "AAIGrid");
+  if (is_archive || is_driver(reader, "AAIGrid")) image.gdal_misses = MissedDamage::any;
 }
 
 /// `reader` is null if GDAL has opened the image already. Else GDAL may know more of a picture, such as its nodata.
@@ -219,14 +237,16 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
   } else {
     image.opener = opener(NORMBAKE_PLUGIN("gdal", normbake_open_gdal), reader->gdal_driver);
   }
+  const bool by_plugin = !decoder;
   if (!decoder) decoder = image.open();
   image.layout = decoder->layout();
   check_channels(image);
   image.metadata = decoder->metadata();
-  if (geographic && tiff.predicted_floats) take_pixels_from_libtiff(image);
+  if (by_plugin) secure_tiff_pixels(image, tiff, geographic);
   if (tiff.orientation != 1) image.metadata.orientation = tiff.orientation;
   image.block = cache_block(image.layout);
   list_files(reader, *decoder, image);
+  if (tiff.deflated) image.gdal_misses = MissedDamage::tiff_checksums;
   if (has_side_files) read_side_files(geographic ? nullptr : reader, image);
   return image;
 }

@@ -11,6 +11,9 @@ inline constexpr int kMaxVrtDepth = 8;
 
 struct ImageFile;
 
+/// What normbake's reader finds and GDAL's does not, so that a VRT has to check such a source.
+enum class MissedDamage : uint8_t { none, tiff_checksums, any };
+
 /// A source of a VRT.
 struct ImagePart {
   std::shared_ptr<const ImageFile> image;
@@ -29,7 +32,7 @@ struct ImageFile {
   std::vector<std::string> side_files;  ///< what its readers opened besides
   std::vector<ImagePart> parts;
   uint64_t stamps = 0;              ///< the sum of its own and its side files', as they were read
-  bool gdal_misses_damage = false;  ///< that normbake's reader finds, so a VRT has to check such a source
+  MissedDamage gdal_misses = MissedDamage::none;
 
   /// The image at `path`, with nothing read yet.
   [[nodiscard]] static ImageFile at(const Path& path);

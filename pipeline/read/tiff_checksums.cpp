@@ -67,6 +67,13 @@ void verify_tiff_checksums(const Path& path) {
   } while (TIFFReadDirectory(handle.get()) == 1);
 }
 
+void verify_tiff_checksums(const Path& path, const Rect& area) {
+  TiffBlocks blocks(path, 0);
+  const int above = area.y % blocks.block_size().height;
+  const Rect from_block_top{area.x, area.y - above, area.width, area.height + above};
+  if (verify_area(blocks, from_block_top.clipped(Rect::of(blocks.image_size())))) throw padded_strip(path);
+}
+
 std::unique_ptr<Decoder> with_tiff_checksums(std::unique_ptr<Decoder> decoder, const Path& path) {
   return std::make_unique<VerifyingDecoder>(std::move(decoder), path);
 }

@@ -261,9 +261,9 @@ std::unique_ptr<Decoder> open_plain_tiff(const Path& path) {
   return decoder->read_layout(false) ? std::move(decoder) : nullptr;
 }
 
-std::unique_ptr<Decoder> open_tiff_as_gdal(const Path& path, const Metadata& seen) {
-  std::unique_ptr<Decoder> pixels = open_indices(path, 0, seen.nodata.value_or(0));
-  if (!pixels || seen.mask_channel < 0) return pixels;
+std::unique_ptr<Decoder> open_tiff_as_gdal(const Path& path, double nodata, bool with_mask) {
+  std::unique_ptr<Decoder> pixels = open_indices(path, 0, nodata);
+  if (!pixels || !with_mask) return pixels;
   const int directory = examine_tiff(path).mask_directory;
   std::unique_ptr<Decoder> mask = directory > 0 ? open_indices(path, directory, 0) : nullptr;
   if (!mask) return nullptr;

@@ -9,8 +9,8 @@ namespace normbake {
 [[nodiscard]] std::unique_ptr<Decoder> open_plain_tiff(const Path& path);
 
 /// The pixels that GDAL sees in a TIFF: a palette's indices, the nodata value in the blocks that are left out, and the
-/// internal mask as a last channel if `seen` has one. Null if only GDAL can decode them.
-[[nodiscard]] std::unique_ptr<Decoder> open_tiff_as_gdal(const Path& path, const Metadata& seen);
+/// internal mask as a last channel if that is wanted. Null if only GDAL can decode them.
+[[nodiscard]] std::unique_ptr<Decoder> open_tiff_as_gdal(const Path& path, double nodata, bool with_mask);
 
 /// What decides a TIFF's reader, and what not every reader reports.
 struct TiffTraits {

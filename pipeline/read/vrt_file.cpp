@@ -10,6 +10,7 @@
 
 #include "pipeline/read/gdal_dataset.h"
 #include "pipeline/read/gdal_decoder.h"
+#include "pipeline/read/tiff_checksums.h"
 #include "pipeline/read/vrt_rewrite.h"
 
 namespace normbake {
@@ -17,15 +18,29 @@ namespace {
 
 constexpr Size kUsualBlock{2048, 512};
 
-/// GDAL reads text grids and archives without noticing damage. So normbake's reader goes through each such source,
-/// once, before any of its pixels are used.
+/// GDAL reads text grids, archives and deflated TIFFs without noticing damage. So normbake's reader goes through each
+/// such source before its pixels are used.
 class SourceCheck {
  public:
   explicit SourceCheck(std::shared_ptr<const ImageFile> image) : image_(std::move(image)) {}
 
-  void run() {
+  /// `area` is what GDAL is about to read of the source, if that is known. Otherwise all is checked, once.
+  void run(const std::optional<Rect>& area) {
+    const bool is_tiff = image_->gdal_misses == MissedDamage::tiff_checksums;
+    if (is_tiff && area && image_->metadata.mask_channel < 0) return verify_tiff_checksums(image_->path, *area);
     const std::lock_guard lock(mutex_);
     if (passed_) return;
+    if (is_tiff) {
+      verify_tiff_checksums(image_->path);
+      for (const std::string& side_file : image_->side_files) verify_tiff_checksums(side_file);
+    } else {
+      decode_all();
+    }
+    passed_ = true;
+  }
+
+ private:
+  void decode_all() const {
     const auto decoder = image_->open();
     Bytes pixels;
     for (int row = 0; row * image_->block.height < image_->layout.size.height; ++row) {
@@ -33,10 +48,8 @@ class SourceCheck {
       pixels.resize(area.size().pixels() * image_->layout.pixel_bytes());
       decoder->read(area, pixels.data());
     }
-    passed_ = true;
   }
 
- private:
   std::shared_ptr<const ImageFile> image_;
   std::mutex mutex_;
   bool passed_ = false;
@@ -45,6 +58,13 @@ class SourceCheck {
 struct PlacedCheck {
   std::shared_ptr<SourceCheck> check;
   Rect area;
+  std::optional<Rect> copied_from;  ///< the source's pixels that `area` shows, if it shows them one for one
+
+  void run_for(const Rect& wanted) const {
+    const Rect part = area.clipped(wanted);
+    if (part.empty()) return;
+    check->run(copied_from ? std::optional(part.moved(copied_from->x - area.x, copied_from->y - area.y)) : std::nullopt);
+  }
 };
 
 using Checks = std::vector<PlacedCheck>;
@@ -59,9 +79,7 @@ class CheckedDecoder final : public Decoder {
   [[nodiscard]] Metadata metadata() const override { return vrt_->metadata(); }
 
   void read(const Rect& area, std::byte* out) override {
-    for (const PlacedCheck& placed : *checks_) {
-      if (!placed.area.clipped(area).empty()) placed.check->run();
-    }
+    for (const PlacedCheck& placed : *checks_) placed.run_for(area);
     vrt_->read(area, out);
   }
 
@@ -80,6 +98,17 @@ Rect area_fed_by(const VrtTree& tree, const VrtSource& source, Size size) {
   const double down = reach * std::fmax(1, to.height / source.from().height);
   const Window grown{to.x - across, to.y - down, to.width + 2 * across, to.height + 2 * down};
   return grown.covering().clipped(Rect::of(size));
+}
+
+/// The pixels of a source file that `area` of the VRT shows, if it shows them one for one.
+std::optional<Rect> copied_pixels(const VrtTree& tree, const VrtSource& source, const Rect& area) {
+  const bool is_copied = !tree.is_warped() && !source.is_resampled() && source.image->parts.empty() &&
+                         CPLGetXMLNode(source.element, "Kernel") == nullptr &&
+                         CPLGetXMLNode(source.element, "OpenOptions") == nullptr;
+  if (!is_copied) return std::nullopt;
+  const Rect from = source.from().covering();
+  const Rect to = source.to().covering();
+  return area.moved(from.x - to.x, from.y - to.y);
 }
 
 /// Blocks narrower than a source's strips would each decode them again, and a PNG again from its top.
@@ -215,7 +244,7 @@ class VrtOpener {
 
   static Opened open_file(const Path& path) {
     const auto image = std::make_shared<const ImageFile>(open_image(path));
-    if (!image->gdal_misses_damage) return {.image = image};
+    if (image->gdal_misses == MissedDamage::none) return {.image = image};
     return {.image = image, .checks = {{std::make_shared<SourceCheck>(image), Rect::of(image->layout.size)}}};
   }
 
@@ -242,7 +271,7 @@ class VrtOpener {
       const Rect area = area_fed_by(tree, source, image.layout.size);
       if (!listed.emplace(source.path, area.x, area.y, area.width, area.height).second) continue;
       image.parts.push_back({source.image, area});
-      for (const PlacedCheck& inner : opened_.at(source.path).checks) checks.push_back({inner.check, area});
+      for (const PlacedCheck& inner : opened_.at(source.path).checks) checks.push_back({inner.check, area, copied_pixels(tree, source, area)});
     }
     return checks;
   }

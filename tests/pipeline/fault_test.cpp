@@ -128,7 +128,7 @@ TEST_F(Fault, DamagedInputsFailAloneAndByName) {
 TEST_F(Fault, DamageThatLibrariesWouldPassOver) {
   write_image("in.png", noise_image({64, 64}, 1, 255, "uint8"));
   write_text("bad/word.asc", "ncols 2\nnrows 2\nxllcorner 500\nyllcorner 0\ncellsize 10\n1 2\nabc 4\n");
-  write_text("bad/short.pgm", "P2 2 1 999\n123 45");
+  write_text("bad/short.pgm", "P2 3 1 999\n123 45");
   ok("jpeg() { gdal_translate -q -co COMPRESS=JPEG in.png \"$@\"; }; jpeg bad/grey.tif; jpeg bad/placed.tif -a_ullr 0 "
      "640 640 0\n"
      "jpeg bad/colour.tif -b 1 -b 1 -b 1 -colorinterp red,green,blue -co PHOTOMETRIC=YCBCR; normbake planar bad/*.tif "
