@@ -137,8 +137,8 @@ TEST_F(Damage, NoFlippedBitInADeflatedTiffGoesUnnoticed) {
     expect_flips_noticed(0, decode_all);
   }
   expect_flips_noticed(1, decode_all);
-  expect_flips_noticed(0, verify_tiff_checksums);
-  expect_flips_noticed(1, verify_tiff_checksums);
+  expect_flips_noticed(0, [](const Path& path) { verify_tiff_checksums(path); });
+  expect_flips_noticed(1, [](const Path& path) { verify_tiff_checksums(path); });
   translate("-ot Byte", "grey.tif");
   ok("convert grey.tif -type Palette -compress Zip good.tif");
   expect_flips_noticed(0, decode_all);

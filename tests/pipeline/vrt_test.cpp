@@ -1,5 +1,5 @@
-#include "pipeline/read/image_file.h"
 #include "pipeline/base/folder.h"
+#include "pipeline/read/image_file.h"
 #include "pipeline/read/side_files.h"
 #include "tests/support/terrain.h"
 
@@ -113,6 +113,20 @@ TEST_F(Vrt, BlocksSpanTheStripsOfAWideSource) {
   EXPECT_EQ(open_image("tiff.vrt").block.width, 8000);
   EXPECT_EQ(open_image("png.vrt").block.width, 8000);
   EXPECT_TRUE(open_image("png.vrt").layout.forward_only);
+}
+
+TEST_F(Vrt, DamageInADeflatedSourceIsAnError) {
+  write_image("in.png", noise_image({256, 256}, 1, 50));
+  ok("gdal_translate -q -a_ullr 0 2560 2560 0 -co COMPRESS=DEFLATE -co TILED=YES in.png a.tif\n"
+     "gdal_translate -q -of VRT -srcwin 3 5 200 200 a.tif cropped.vrt\n"
+     "gdalbuildvrt -q -r bilinear -tr 20 20 coarse.vrt a.tif\n"
+     "normbake planar '*.vrt' -o '{stem}.png' --amplitude 0.001");
+  std::string bytes = read_text("a.tif");
+  bytes[bytes.size() / 2] ^= 4;
+  write_text("a.tif", bytes);
+  for (const std::string name : {"cropped.vrt", "coarse.vrt"})
+    EXPECT_THAT(fails(1, "normbake planar -o o.png --amplitude 0.001 " + name),
+                HasSubstr("a.tif: the TIFF is damaged"));
 }
 
 }  // namespace
