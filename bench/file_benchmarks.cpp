@@ -6,9 +6,9 @@
 #include "bench/measure.h"
 #include "bench/suite.h"
 #include "normbake/planar.h"
-#include "pipeline/read/raster.h"
+#include "pipeline/formats/formats.h"
 #include "pipeline/run/band_pipeline.h"
-#include "pipeline/write/formats.h"
+#include "pipeline/surface/raster.h"
 #include "tools/samples/surfaces.h"
 
 namespace normbake::bench {

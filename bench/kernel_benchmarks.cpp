@@ -3,16 +3,16 @@
 
 #include "bench/suite.h"
 #include "bench/workloads.h"
-#include "core/bc5.h"
-#include "core/mip_chain.h"
-#include "core/predictors.h"
-#include "core/row_packer.h"
+#include "core/blocks/bc5.h"
+#include "core/mips/mip_chain.h"
+#include "core/pack/row_packer.h"
 #include "normbake/centroid.h"
 #include "normbake/planar.h"
 #include "normbake/run.h"
 #include "normbake/simd.h"
 #include "normbake/sphere.h"
 #include "normbake/spherical.h"
+#include "pipeline/formats/predictors.h"
 #include "tools/samples/surfaces.h"
 
 namespace normbake::bench {

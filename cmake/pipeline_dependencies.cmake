@@ -1,6 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GDAL CONFIG REQUIRED)
+find_package(hwy 1.0 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(TBB REQUIRED)

@@ -15,49 +15,19 @@ add_library(normbake_oracle STATIC support/oracle.cpp)
 normbake_target(normbake_oracle)
 target_link_libraries(normbake_oracle PUBLIC normbake::core)
 
-normbake_tests(core_tests
-  core/bc5_test.cpp
-  core/centroid_test.cpp
-  core/mip_chain_test.cpp
-  core/planar_test.cpp
-  core/row_packer_test.cpp
-  core/simd_test.cpp
-  core/sphere_test.cpp
-  core/spherical_test.cpp)
+# A folder of tests for each room.
+file(GLOB core_tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS core/*_test.cpp)
+file(GLOB pipeline_tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */*_test.cpp)
+set(sharing_tests surface/block_cache_test.cpp surface/fills_test.cpp state/journal_test.cpp state/shared_state_test.cpp)
+list(REMOVE_ITEM pipeline_tests ${core_tests} ${sharing_tests})
+
+normbake_tests(core_tests ${core_tests})
 
 if(NOT NORMBAKE_PIPELINE)
   return()
 endif()
 
-normbake_tests(pipeline_tests
-  pipeline/axes_test.cpp
-  pipeline/digest_test.cpp
-  pipeline/false_alarm_test.cpp
-  pipeline/damage_test.cpp
-  pipeline/fault_test.cpp
-  pipeline/gpu_texture_test.cpp
-  pipeline/inspect_test.cpp
-  pipeline/job_errors_test.cpp
-  pipeline/job_file_test.cpp
-  pipeline/letter_case_test.cpp
-  pipeline/library_test.cpp
-  pipeline/limits_test.cpp
-  pipeline/nightly_test.cpp
-  pipeline/picture_format_test.cpp
-  pipeline/read_test.cpp
-  pipeline/staleness_test.cpp
-  pipeline/survey_test.cpp
-  pipeline/side_file_test.cpp
-  pipeline/terrain_test.cpp
-  pipeline/tile_set_test.cpp
-  pipeline/users_files_test.cpp
-  pipeline/vrt_test.cpp
-  pipeline/write_test.cpp
-  support/workspace.cpp
-  tools/command_test.cpp
-  tools/process_test.cpp
-  tools/slurm_test.cpp
-  tools/statistics_test.cpp)
+normbake_tests(pipeline_tests ${pipeline_tests} support/workspace.cpp)
 target_link_libraries(pipeline_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
 target_link_libraries(pipeline_tests PRIVATE PkgConfig::CODECS PkgConfig::LIBTIFF ZLIB::ZLIB)
 set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -68,11 +38,7 @@ add_dependencies(pipeline_tests normbake normbake-samples)
 
 # The structures that threads and processes share. `tools/make races` runs these under ThreadSanitizer, which cannot
 # see into oneTBB, so they start their threads with std::jthread.
-normbake_tests(sharing_tests
-  pipeline/block_cache_test.cpp
-  pipeline/fills_test.cpp
-  pipeline/journal_test.cpp
-  pipeline/shared_state_test.cpp)
+normbake_tests(sharing_tests ${sharing_tests})
 target_link_libraries(sharing_tests PRIVATE normbake::pipeline fmt::fmt GTest::gmock)
 
 # Not built with the sanitizers, whose run-time library it precedes.

@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "pipeline/run/memory_plan.h"
-#include "pipeline/run/scene.h"
+#include "pipeline/plan/memory_plan.h"
+#include "pipeline/plan/scene.h"
 
 namespace normbake {
 namespace {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/base/cancel.h"
-#include "pipeline/base/file.h"
-#include "pipeline/job/settings.h"
+#include "pipeline/options/settings.h"
+#include "pipeline/platform/cancel.h"
+#include "pipeline/platform/file.h"
 
 namespace normbake {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "pipeline/base/too_little_memory.h"
-#include "pipeline/run/memory_plan.h"
-#include "pipeline/write/formats.h"
+#include "pipeline/formats/formats.h"
+#include "pipeline/plan/memory_plan.h"
+#include "pipeline/platform/too_little_memory.h"
 
 namespace normbake {
 

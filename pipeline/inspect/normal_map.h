@@ -1,8 +1,8 @@
 #pragma once
 
-#include "pipeline/base/recorded_format.h"
-#include "pipeline/read/raster.h"
+#include "pipeline/formats/record.h"
 #include "pipeline/run/band_pipeline.h"
+#include "pipeline/surface/raster.h"
 
 namespace normbake {
 

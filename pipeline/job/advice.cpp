@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/job/options.h"
+#include "pipeline/options/options.h"
 
 namespace normbake {
 namespace {

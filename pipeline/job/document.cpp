@@ -11,8 +11,8 @@
 #include <optional>
 #include <sstream>
 
-#include "pipeline/base/text.h"
 #include "pipeline/job/faults.h"
+#include "pipeline/text/text.h"
 
 namespace normbake {
 namespace {

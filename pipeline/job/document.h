@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/job/value.h"
+#include "pipeline/options/value.h"
 
 namespace normbake {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/base/recorded_format.h"
+#include "pipeline/formats/formats.h"
+#include "pipeline/formats/record.h"
 #include "pipeline/job/job_checks.h"
-#include "pipeline/write/formats.h"
 
 namespace normbake {
 namespace {

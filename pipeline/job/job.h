@@ -1,8 +1,8 @@
 #pragma once
 
 #include "pipeline/job/path_pattern.h"
-#include "pipeline/job/settings.h"
-#include "pipeline/job/value.h"
+#include "pipeline/options/settings.h"
+#include "pipeline/options/value.h"
 
 namespace normbake {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/write/formats.h"
+#include "pipeline/formats/formats.h"
 
 namespace normbake {
 namespace {

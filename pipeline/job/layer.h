@@ -4,7 +4,7 @@
 
 #include "pipeline/job/advice.h"
 #include "pipeline/job/faults.h"
-#include "pipeline/job/options.h"
+#include "pipeline/options/options.h"
 
 namespace normbake {
 

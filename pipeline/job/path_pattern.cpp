@@ -7,10 +7,10 @@
 #include <array>
 #include <set>
 
-#include "pipeline/base/folder.h"
-#include "pipeline/base/text.h"
-#include "pipeline/job/letter_case.h"
-#include "pipeline/read/side_files.h"
+#include "pipeline/formats/side_files.h"
+#include "pipeline/platform/folder.h"
+#include "pipeline/platform/letter_case.h"
+#include "pipeline/text/text.h"
 
 namespace normbake {
 namespace {

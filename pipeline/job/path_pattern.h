@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/base/file.h"
-#include "pipeline/job/fields.h"
+#include "pipeline/platform/file.h"
+#include "pipeline/text/fields.h"
 
 namespace normbake {
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "pipeline/job/options.h"
+#include "pipeline/options/options.h"
 
 namespace normbake {
 namespace {

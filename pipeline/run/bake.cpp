@@ -1,6 +1,6 @@
 #include "pipeline/run/bake.h"
 
-#include "pipeline/write/formats.h"
+#include "pipeline/formats/formats.h"
 
 namespace normbake {
 

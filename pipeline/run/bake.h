@@ -1,8 +1,8 @@
 #pragma once
 
+#include "pipeline/plan/memory_plan.h"
+#include "pipeline/plan/task.h"
 #include "pipeline/run/band_pipeline.h"
-#include "pipeline/run/memory_plan.h"
-#include "pipeline/run/task.h"
 
 namespace normbake {
 

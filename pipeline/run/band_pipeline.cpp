@@ -8,7 +8,7 @@
 #include <deque>
 #include <mutex>
 
-#include "pipeline/write/formats.h"
+#include "pipeline/formats/formats.h"
 
 namespace normbake {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <span>
 
-#include "pipeline/base/cancel.h"
-#include "pipeline/write/encoder.h"
+#include "pipeline/formats/encoder.h"
+#include "pipeline/platform/cancel.h"
 
 namespace normbake {
 

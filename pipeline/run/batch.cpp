@@ -5,11 +5,11 @@
 
 #include <chrono>
 
-#include "pipeline/base/folder.h"
-#include "pipeline/base/limits.h"
+#include "pipeline/plan/schedule.h"
+#include "pipeline/platform/folder.h"
+#include "pipeline/platform/limits.h"
+#include "pipeline/platform/threads.h"
 #include "pipeline/run/leftovers.h"
-#include "pipeline/run/schedule.h"
-#include "pipeline/run/threads.h"
 #include "pipeline/run/task_runner.h"
 
 namespace normbake {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/write/output_file.h"
+#include "pipeline/platform/output_file.h"
 
 namespace normbake {
 namespace {

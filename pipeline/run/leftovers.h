@@ -1,8 +1,8 @@
 #pragma once
 
 #include "normbake/run.h"
-#include "pipeline/run/build_state.h"
-#include "pipeline/run/task_list.h"
+#include "pipeline/plan/task_list.h"
+#include "pipeline/state/build_state.h"
 
 namespace normbake {
 

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "pipeline/base/text.h"
-#include "pipeline/write/output_file.h"
+#include "pipeline/platform/output_file.h"
+#include "pipeline/text/text.h"
 
 namespace normbake {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "normbake/run.h"
-#include "pipeline/base/file.h"
+#include "pipeline/platform/file.h"
 
 namespace normbake {
 

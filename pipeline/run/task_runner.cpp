@@ -5,9 +5,9 @@
 #include <chrono>
 #include <cmath>
 
-#include "pipeline/base/too_little_memory.h"
-#include "pipeline/run/content_hash.h"
-#include "pipeline/run/own_outputs.h"
+#include "pipeline/plan/own_outputs.h"
+#include "pipeline/platform/too_little_memory.h"
+#include "pipeline/state/content_hash.h"
 
 namespace normbake {
 namespace {

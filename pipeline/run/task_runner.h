@@ -2,8 +2,8 @@
 
 #include "normbake/run.h"
 #include "pipeline/run/bake.h"
-#include "pipeline/run/build_state.h"
 #include "pipeline/run/progress_meter.h"
+#include "pipeline/state/build_state.h"
 
 namespace normbake {
 

@@ -1,4 +1,4 @@
-#include "core/bc5.h"
+#include "core/blocks/bc5.h"
 
 #include <cmath>
 

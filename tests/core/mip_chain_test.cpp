@@ -1,4 +1,4 @@
-#include "core/mip_chain.h"
+#include "core/mips/mip_chain.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "core/row_packer.h"
+#include "core/pack/row_packer.h"
 
 #include <cmath>
 #include <cstring>

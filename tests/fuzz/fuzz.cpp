@@ -5,20 +5,20 @@
 
 #include <cstdlib>
 
-#include "pipeline/base/recorded_format.h"
+#include "pipeline/formats/bmp/bmp_decoder.h"
+#include "pipeline/formats/dds/dds_decoder.h"
+#include "pipeline/formats/gpu/gpu_texture_decoder.h"
+#include "pipeline/formats/png/png_decoder.h"
+#include "pipeline/formats/pnm/pnm_decoder.h"
+#include "pipeline/formats/psd/psd_composite.h"
+#include "pipeline/formats/raw/raw_decoder.h"
+#include "pipeline/formats/record.h"
+#include "pipeline/formats/tiff/tiff_decoder.h"
 #include "pipeline/job/document.h"
 #include "pipeline/job/job.h"
-#include "pipeline/job/options.h"
-#include "pipeline/read/bmp_decoder.h"
-#include "pipeline/read/dds_decoder.h"
-#include "pipeline/read/gpu_texture_decoder.h"
-#include "pipeline/read/png_decoder.h"
-#include "pipeline/read/pnm_decoder.h"
-#include "pipeline/read/psd_composite.h"
-#include "pipeline/read/raw_decoder.h"
-#include "pipeline/read/tiff_decoder.h"
-#include "pipeline/run/content_hash.h"
-#include "pipeline/run/journal.h"
+#include "pipeline/options/options.h"
+#include "pipeline/state/content_hash.h"
+#include "pipeline/state/journal.h"
 
 namespace normbake {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "normbake/run.h"
 #include "pipeline/inspect/normal_map.h"
-#include "pipeline/job/options.h"
+#include "pipeline/options/options.h"
 
 namespace normbake {
 

@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "pipeline/run/threads.h"
+#include "pipeline/platform/threads.h"
 #include "tools/normbake/command_line.h"
 #include "tools/normbake/console.h"
 #include "tools/normbake/process.h"

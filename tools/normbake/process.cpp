@@ -9,8 +9,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "pipeline/base/limits.h"
-#include "pipeline/write/output_file.h"
+#include "pipeline/platform/limits.h"
+#include "pipeline/platform/output_file.h"
 #include "tools/normbake/command.h"
 
 namespace normbake {

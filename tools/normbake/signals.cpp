@@ -6,7 +6,7 @@
 #include <csignal>
 #include <thread>
 
-#include "pipeline/write/output_file.h"
+#include "pipeline/platform/output_file.h"
 
 namespace normbake {
 namespace {

@@ -1,0 +1,39 @@
+#include "normbake/run.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "pipeline/job/document.h"
+#include "pipeline/platform/threads.h"
+#include "pipeline/run/band_pipeline.h"
+#include "pipeline/run/batch.h"
+
+namespace normbake {
+
+const char* version() { return NORMBAKE_VERSION; }
+
+RunResult run_job_file(const Path& path, const RunOptions& options) {
+  const Value::Ptr document = parse_document(File::for_reading(path).read_text(kMaxJobFileBytes + 1), path.string());
+  return run_jobs(read_jobs(*document, path.parent_path()), path, options);
+}
+
+RunResult run_job_text(const std::string& text, const Path& folder, const RunOptions& options) {
+  return run_jobs(read_jobs(*parse_document(text, "job"), folder), std::nullopt, options);
+}
+
+void bake_in_parallel(const Kernel& kernel, PlaneView<const float> heights, PlaneView<Normal> out) {
+  const Rect whole = Rect::of(kernel.size());
+  if (whole.empty()) return;
+  const int rows = band_rows_for(whole.width, kernel.footprint(whole).rows);
+  const auto bake_bands = [&] {
+    tbb::parallel_for(0, divide_up(whole.height, rows), [&](int band) {
+      bake_area(kernel, heights, Rect{0, band * rows, whole.width, rows}.clipped(whole), out);
+    });
+  };
+  // The caller's own arena serves, unless it is larger than the limits allow.
+  const int threads = affordable_threads(default_threads());
+  if (tbb::this_task_arena::max_concurrency() <= threads) return bake_bands();
+  with_threads(threads, bake_bands);
+}
+
+}  // namespace normbake

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "pipeline/formats/decoder.h"
+
+namespace normbake {
+
+/// The top level of an uncompressed, BC4 or BC5 texture. OpenImageIO cuts those to 8 bits, refuses them or never ends.
+/// Null for the other block formats, which are left to it.
+[[nodiscard]] std::unique_ptr<Decoder> open_plain_dds(const Path& path);
+
+/// The whole file, if OpenImageIO would not know its block format by the code that it has, with the usual code instead.
+/// Otherwise empty.
+[[nodiscard]] std::string dds_with_usual_code(const Path& path);
+
+}  // namespace normbake

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/samples.h"
+#include "normbake/plane.h"
+#include "pipeline/geo/georeference.h"
+#include "pipeline/platform/file.h"
+
+namespace normbake {
+
+inline constexpr int kMaxSide = 1 << 22;
+inline constexpr int kMaxChannels = 1024;
+
+/// Throws unless the size is within normbake's limits.
+[[nodiscard]] Size checked_size(const Path& path, int64_t width, int64_t height);
+
+/// The pixels that a decoder delivers: all channels interleaved, in the machine's byte order, as stored.
+struct PixelLayout {
+  Size size;
+  SampleType type = SampleType::u8;
+  int channels = 1;
+  Size block;                  ///< the file's tile or strip: the least that can be decoded
+  bool forward_only = false;   ///< rows come only from top to bottom
+  uint64_t decoder_bytes = 0;  ///< what an open decoder holds, if that is much
+
+  [[nodiscard]] size_t pixel_bytes() const { return static_cast<size_t>(channels) * sample_bytes(type); }
+  bool operator==(const PixelLayout&) const = default;
+};
+
+/// What a file says about the meaning of its pixels.
+struct Metadata {
+  std::string format;
+  std::vector<std::string> channel_names;  ///< R, G, B, Y (grey) and A where they are that
+  int mask_channel = -1;                   ///< 0 marks nodata
+  std::optional<double> max_value;         ///< the largest code, where the samples' type does not say
+  bool min_is_white = false;
+  int orientation = 1;  ///< as TIFF numbers them
+  ValueMap scaling;
+  std::string unit;
+  std::optional<double> nodata;
+  std::optional<Georeference> georeference;
+  std::string description;
+  std::string channel_prefix;  ///< such as "View.Combined.": the file has it before each of `channel_names`
+};
+
+/// Y, YA, RGB or RGBA.
+[[nodiscard]] std::vector<std::string> usual_channel_names(int channels);
+
+/// One open image file. It belongs to one thread at a time.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  [[nodiscard]] const PixelLayout& layout() const { return layout_; }
+  [[nodiscard]] virtual Metadata metadata() const = 0;
+  /// What it has opened, if that may be more than the image.
+  [[nodiscard]] virtual std::vector<Path> files() const { return {}; }
+  /// Decodes `area` into tightly packed rows. It is one tile, or whole strips, cut off at the image's border.
+  virtual void read(const Rect& area, std::byte* out) = 0;
+
+ protected:
+  PixelLayout layout_;
+};
+
+}  // namespace normbake

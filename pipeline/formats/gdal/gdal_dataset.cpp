@@ -1,0 +1,154 @@
+#include "pipeline/formats/gdal/gdal_dataset.h"
+
+#include <ogr_spatialref.h>
+
+#include <array>
+
+#include "pipeline/formats/side_files.h"
+#include "pipeline/text/text.h"
+
+namespace normbake {
+namespace {
+
+GDALDatasetUniquePtr try_open(const std::string& name, const char* driver, const CPLStringList& siblings) {
+  const std::array<const char*, 2> drivers{driver, nullptr};
+  return GDALDatasetUniquePtr(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, drivers.data(),
+                                                nullptr, siblings.List()));
+}
+
+GDALDatasetUniquePtr checked(GDALDatasetUniquePtr dataset, const Path& path, GdalScope& scope) {
+  if (!dataset || dataset->GetRasterCount() == 0) scope.check(false, path);
+  scope.clear();
+  return dataset;
+}
+
+/// A list that lets GDAL find nothing. An empty one would make it look for itself.
+CPLStringList no_siblings() {
+  CPLStringList names;
+  names.AddString(".");
+  return names;
+}
+
+/// Asked for its files, such a dataset would open any name, a remote one too.
+bool names_its_overviews(GDALDataset& dataset) {
+  return dataset.GetMetadataItem("OVERVIEW_FILE", "OVERVIEWS") != nullptr;
+}
+
+/// GDAL opens masks and overviews with any driver, and so would follow a VRT that nobody has vetted.
+bool is_safe_sibling(const Path& sibling) {
+  const std::string extension = lower_case(sibling.extension().string());
+  if (extension != ".msk" && extension != ".ovr") return true;
+  const GDALDatasetUniquePtr tiff = try_open(local_name(sibling), "GTiff", no_siblings());
+  return tiff && !names_its_overviews(*tiff);
+}
+
+/// Without PROJ's database GDAL only warns, and takes feet for metres.
+void require_crs_database(const Path& path) {
+  static const bool is_usable = OGRSpatialReference().importFromEPSG(4326) == OGRERR_NONE;
+  if (is_usable) return;
+  throw Error(path,
+              "its CRS cannot be looked up, as PROJ's database proj.db is missing or of another version; unset "
+              "PROJ_DATA and PROJ_LIB, or point them to the folder that has it");
+}
+
+/// Around a pole both axes are said to point south, or both north. Such a map is not turned.
+Axes read_axes(const OGRSpatialReference& crs) {
+  struct Direction {
+    double east = 0;
+    double north = 0;
+  };
+  const auto direction_of = [&](size_t data_axis) -> Direction {
+    const std::vector<int>& mapping = crs.GetDataAxisToSRSAxisMapping();
+    OGRAxisOrientation orientation = OAO_Other;
+    if (data_axis < mapping.size()) crs.GetAxis("PROJCS", mapping[data_axis] - 1, &orientation);
+    if (orientation == OAO_East) return {.east = 1};
+    if (orientation == OAO_West) return {.east = -1};
+    if (orientation == OAO_North) return {.north = 1};
+    if (orientation == OAO_South) return {.north = -1};
+    return {};
+  };
+  const Direction x = direction_of(0);
+  const Direction y = direction_of(1);
+  if (x.east * y.north == x.north * y.east) return {};
+  return {.east_from_x = x.east, .east_from_y = y.east, .north_from_x = x.north, .north_from_y = y.north};
+}
+
+}  // namespace
+
+std::string local_name(const Path& path) {
+  const std::string name = std::filesystem::absolute(path).string();
+  return name.starts_with("/vsi") ? "/." + name : name;
+}
+
+GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope) {
+  CPLStringList siblings = no_siblings();
+  for (const Path& sibling : siblings_of(path)) {
+    const bool is_overview_setting = lower_case(sibling.filename().string()).ends_with(".ovr.aux.xml") ||
+                                     lower_case(sibling.filename().string()).ends_with(".msk.aux.xml");
+    if (!is_overview_setting && is_safe_sibling(sibling)) siblings.AddString(sibling.filename().c_str());
+  }
+  scope.clear();
+  return checked(try_open(local_name(path), driver, siblings), path, scope);
+}
+
+GDALDatasetUniquePtr open_vrt_text(const Path& path, const std::string& xml, GdalScope& scope) {
+  return checked(try_open(xml, "VRT", no_siblings()), path, scope);
+}
+
+std::vector<Path> files_of(GDALDataset& dataset) {
+  std::vector<Path> files;
+  if (names_its_overviews(dataset)) {
+    std::ranges::copy_if(siblings_of(dataset.GetDescription()), std::back_inserter(files), could_be_side_file);
+    return files;
+  }
+  const CPLStringList names(dataset.GetFileList());
+  for (int i = 0; i < names.size(); ++i) {
+    // GDAL lists an .aux.xml under the name that it expects, even if the file has another letter case.
+    if (std::error_code error; std::filesystem::exists(names[i], error)) files.emplace_back(names[i]);
+  }
+  return files;
+}
+
+Crs read_crs(const Path& path, const OGRSpatialReference* reference) {
+  if (reference == nullptr || reference->IsEmpty()) return {};
+  require_crs_database(path);
+  Crs crs{.kind = Crs::Kind::local,
+          .name = interned(reference->GetName() != nullptr ? reference->GetName() : "unnamed")};
+  char* wkt = nullptr;
+  const std::array<const char*, 2> options{"FORMAT=WKT2_2018", nullptr};
+  reference->exportToWkt(&wkt, options.data());
+  if (wkt != nullptr) crs.definition = interned(wkt);
+  CPLFree(wkt);
+  const bool geographic = reference->IsGeographic() != 0;
+  crs.unit = geographic ? reference->GetAngularUnits() : reference->GetLinearUnits();
+  if (OGRAxisOrientation direction = OAO_Up; reference->IsVertical() != 0) {
+    reference->GetAxis("VERT_CS", 0, &direction);
+    crs.vertical_unit = reference->GetTargetLinearUnits("VERT_CS") * (direction == OAO_Down ? -1 : 1);
+  }
+  if (!geographic && reference->IsProjected() == 0) return crs;
+
+  crs.semi_major = reference->GetSemiMajor();
+  crs.eccentricity_squared = reference->GetSquaredEccentricity();
+  const bool web = crs.definition.find("Pseudo Mercator") != std::string::npos;
+  crs.kind = geographic ? Crs::Kind::geographic : web ? Crs::Kind::web_mercator : Crs::Kind::projected;
+  if (!geographic) crs.axes = read_axes(*reference);
+  return crs;
+}
+
+void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata) {
+  GDALRasterBand& band = *dataset.GetRasterBand(1);
+  if (const ValueMap scaling{band.GetScale(), band.GetOffset()}; scaling != ValueMap{}) metadata.scaling = scaling;
+  if (*band.GetUnitType() != '\0') metadata.unit = band.GetUnitType();
+  int declared = 0;
+  if (const double nodata = band.GetNoDataValue(&declared); declared != 0) metadata.nodata = nodata;
+  Georeference place;
+  if (dataset.GetGeoTransform(place.transform.data()) != CE_None) return;
+  require_crs_database(path);
+  place.crs = read_crs(path, dataset.GetSpatialRef());
+  if (place.crs.kind == Crs::Kind::unknown && metadata.georeference) place.crs = metadata.georeference->crs;
+  const bool placeholder = place.transform == std::array<double, 6>{0, 1, 0, 0, 0, 1} &&
+                           place.crs.kind == Crs::Kind::unknown && !SideFiles::of(path).prj;
+  if (!placeholder) metadata.georeference = place;
+}
+
+}  // namespace normbake

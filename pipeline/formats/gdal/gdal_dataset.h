@@ -1,0 +1,38 @@
+#pragma once
+
+// What the GDAL plug-in's readers share. Each function needs a `GdalScope` around it.
+
+#include <gdal_priv.h>
+
+#include "pipeline/formats/decoder.h"
+#include "pipeline/formats/gdal/gdal_scope.h"
+
+namespace normbake {
+
+/// An absolute path cannot be taken for a driver's connection string, and one behind "/." not for a virtual file.
+[[nodiscard]] std::string local_name(const Path& path);
+
+/// Opens a file with `driver` alone. GDAL sees no side files but the file's `siblings_of`.
+[[nodiscard]] GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope);
+/// Opens a VRT from its text. Errors name `path`.
+[[nodiscard]] GDALDatasetUniquePtr open_vrt_text(const Path& path, const std::string& xml, GdalScope& scope);
+
+/// The files that GDAL has opened for a dataset that is no VRT.
+[[nodiscard]] std::vector<Path> files_of(GDALDataset& dataset);
+
+/// `path` is for errors.
+[[nodiscard]] Crs read_crs(const Path& path, const OGRSpatialReference* reference);
+
+/// Takes over whatever the dataset states of its place, nodata value, scale and unit.
+void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata);
+
+/// How to read a dataset whose own blocks are unsuitable.
+struct BlockPlan {
+  Size block;
+  bool forward_only = false;
+};
+
+[[nodiscard]] std::unique_ptr<Decoder> decoder_of(const Path& path, GDALDatasetUniquePtr dataset,
+                                                  const std::optional<BlockPlan>& plan);
+
+}  // namespace normbake

@@ -1,0 +1,159 @@
+#include "pipeline/formats/gdal/gdal_decoder.h"
+
+#include <cmath>
+#include <cstring>
+
+#include "pipeline/formats/gdal/gdal_dataset.h"
+#include "pipeline/text/text.h"
+
+namespace normbake {
+namespace {
+
+/// Whether a sparse GeoTIFF leaves out any block of `area`.
+bool lacks_blocks(GDALRasterBand& band, const Rect& area) {
+  constexpr int kEmpty = GDAL_DATA_COVERAGE_STATUS_EMPTY;
+  return (band.GetDataCoverageStatus(area.x, area.y, area.width, area.height, kEmpty, nullptr) & kEmpty) != 0;
+}
+
+class GdalDecoder final : public Decoder {
+ public:
+  GdalDecoder(const Path& path, GDALDatasetUniquePtr dataset, const std::optional<BlockPlan>& plan)
+      : path_(path), dataset_(std::move(dataset)) {
+    GDALRasterBand& band = *dataset_->GetRasterBand(1);
+    const std::string_view driver = dataset_->GetDriverName();
+    bands_ = dataset_->GetRasterCount();
+    sparse_ = driver == "GTiff" && band.GetMaskFlags() == GMF_ALL_VALID &&
+              lacks_blocks(band, {0, 0, band.GetXSize(), band.GetYSize()});
+    masked_ = sparse_ || band.GetMaskFlags() == GMF_PER_DATASET;
+    layout_ = {checked_size(path, dataset_->GetRasterXSize(), dataset_->GetRasterYSize()), read_type(band),
+               bands_ + (masked_ ? 1 : 0)};
+    band.GetBlockSize(&stored_block_.width, &stored_block_.height);
+    layout_.block = plan ? plan->block : checked_size(path, stored_block_.width, stored_block_.height);
+    layout_.forward_only = plan && plan->forward_only;
+    layout_.decoder_bytes = 2 * layout_.block.pixels() * layout_.pixel_bytes();
+    if (driver == "ENVI" || driver == "EHdr") require_all_samples();
+  }
+
+  GdalDecoder(const GdalDecoder&) = delete;
+  GdalDecoder& operator=(const GdalDecoder&) = delete;
+  ~GdalDecoder() override {
+    const GdalScope scope;
+    dataset_.reset();
+  }
+
+  [[nodiscard]] Metadata metadata() const override {
+    const GdalScope scope;
+    Metadata metadata{.format = dataset_->GetDriver()->GetMetadataItem(GDAL_DMD_LONGNAME)};
+    for (GDALRasterBand* band : dataset_->GetBands()) metadata.channel_names.push_back(channel_name(*band));
+    if (masked_) {
+      metadata.mask_channel = bands_;
+      metadata.channel_names.emplace_back("mask");
+    }
+    if (const char* bits = dataset_->GetRasterBand(1)->GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
+        bits != nullptr && is_unsigned(layout_.type)) {
+      metadata.max_value = std::exp2(to_number(bits).value_or(8)) - 1;
+    }
+    metadata.min_is_white = dataset_->GetMetadataItem("MINISWHITE", "IMAGE_STRUCTURE") != nullptr;
+    if (const char* text = dataset_->GetMetadataItem("TIFFTAG_IMAGEDESCRIPTION")) metadata.description = text;
+    read_geography(path_, *dataset_, metadata);
+    return metadata;
+  }
+
+  [[nodiscard]] std::vector<Path> files() const override {
+    const GdalScope scope;
+    return files_of(*dataset_);
+  }
+
+  void read(const Rect& area, std::byte* out) override {
+    const GdalScope scope;
+    GDALRasterBand& band = *dataset_->GetRasterBand(1);
+    const auto pixel = static_cast<GSpacing>(layout_.pixel_bytes());
+    const GSpacing line = pixel * area.width;
+    if (layout_.channels == 1 && layout_.block == stored_block_ && band.GetRasterDataType() == type_ &&
+        area.width == stored_block_.width && area.height % stored_block_.height == 0) {
+      // Whole blocks need not pass through GDAL's cache.
+      for (int y = 0; y < area.height; y += stored_block_.height) {
+        scope.check(band.ReadBlock(area.x / area.width, (area.y + y) / stored_block_.height, out + y * line) == CE_None,
+                    path_);
+      }
+      return;
+    }
+    const GSpacing sample = sample_bytes(layout_.type);
+    scope.check(dataset_->RasterIO(GF_Read, area.x, area.y, area.width, area.height, out, area.width, area.height,
+                                   type_, bands_, nullptr, pixel, line, sample, nullptr) == CE_None,
+                path_);
+    if (!masked_) return;
+    scope.check(band.GetMaskBand()->RasterIO(GF_Read, area.x, area.y, area.width, area.height, out + bands_ * sample,
+                                             area.width, area.height, type_, pixel, line, nullptr) == CE_None,
+                path_);
+    if (sparse_) mask_absent_blocks(area, out);
+  }
+
+ private:
+  /// `area` is one tile or whole strips.
+  void mask_absent_blocks(const Rect& area, std::byte* out) const {
+    const size_t sample = sample_bytes(layout_.type);
+    for (int y = 0; y < area.height; ++y) {
+      if (!lacks_blocks(*dataset_->GetRasterBand(1), {area.x, area.y + y, 1, 1})) continue;
+      std::byte* row = out + layout_.pixel_bytes() * area.width * y;
+      for (int x = 0; x < area.width; ++x) std::memset(row + x * layout_.pixel_bytes() + bands_ * sample, 0, sample);
+    }
+  }
+
+  /// GDAL reads zeros beyond the end of an ENVI file.
+  void require_all_samples() const {
+    const auto header_value = [&](const char* key) {
+      const char* text = dataset_->GetMetadataItem(key, "ENVI");
+      return text != nullptr ? to_number(trimmed(text)).value_or(0) : 0;
+    };
+    const bool packs_bits = dataset_->GetRasterBand(1)->GetMetadataItem("NBITS", "IMAGE_STRUCTURE") != nullptr;
+    if (packs_bits || header_value("file_compression") != 0) return;
+    const double samples = static_cast<double>(layout_.size.pixels()) * bands_;
+    const double bytes = header_value("header_offset") + samples * sample_bytes(layout_.type);
+    if (static_cast<double>(File::for_reading(path_).size()) < bytes)
+      throw Error(path_, "it is shorter than its .hdr says; copy or export it again");
+  }
+
+  SampleType read_type(GDALRasterBand& band) {
+    using enum SampleType;
+    type_ = band.GetRasterDataType();
+    if (GDALDataTypeIsComplex(type_) != 0) throw Error(path_, "complex samples are no heights; convert them to float");
+    const bool is_signed =
+        GDALDataTypeIsSigned(type_) != 0 || band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE") != nullptr;
+    const int bytes = GDALGetDataTypeSizeBytes(type_);
+    if (type_ == GDT_Float32) return f32;
+    if (GDALDataTypeIsInteger(type_) != 0 && bytes < 8) {
+      return bytes == 1 ? (is_signed ? i8 : u8) : bytes == 2 ? (is_signed ? i16 : u16) : (is_signed ? i32 : u32);
+    }
+    type_ = GDT_Float64;
+    return f64;
+  }
+
+  [[nodiscard]] static std::string channel_name(GDALRasterBand& band) {
+    const GDALColorInterp color = band.GetColorInterpretation();
+    if (color >= GCI_RedBand && color <= GCI_AlphaBand) return {"RGBA"[color - GCI_RedBand]};
+    return *band.GetDescription() != '\0' ? band.GetDescription() : "band" + std::to_string(band.GetBand());
+  }
+
+  Path path_;
+  GDALDatasetUniquePtr dataset_;
+  GDALDataType type_ = GDT_Unknown;
+  Size stored_block_;
+  int bands_ = 0;
+  bool masked_ = false;
+  bool sparse_ = false;  ///< without a nodata value, so that only a mask can show what is absent
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> decoder_of(const Path& path, GDALDatasetUniquePtr dataset,
+                                    const std::optional<BlockPlan>& plan) {
+  return std::make_unique<GdalDecoder>(path, std::move(dataset), plan);
+}
+
+void normbake_open_gdal(const Path& path, const char* driver, std::unique_ptr<Decoder>& decoder) {
+  GdalScope scope;
+  decoder = decoder_of(path, open_dataset(path, driver, scope), std::nullopt);
+}
+
+}  // namespace normbake

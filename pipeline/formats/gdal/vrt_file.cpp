@@ -1,0 +1,301 @@
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "pipeline/formats/gdal/gdal_dataset.h"
+#include "pipeline/formats/gdal/gdal_decoder.h"
+#include "pipeline/formats/gdal/vrt_rewrite.h"
+#include "pipeline/formats/tiff/tiff_checksums.h"
+
+namespace normbake {
+namespace {
+
+constexpr Size kUsualBlock{2048, 512};
+
+/// GDAL reads text grids, archives and deflated TIFFs without noticing damage. So normbake's reader goes through each
+/// such source before its pixels are used.
+class SourceCheck {
+ public:
+  explicit SourceCheck(std::shared_ptr<const ImageFile> image) : image_(std::move(image)) {}
+
+  /// `area` is what GDAL is about to read of the source, if that is known. Otherwise all is checked, once.
+  void run(const std::optional<Rect>& area) {
+    const bool is_tiff = image_->gdal_misses == MissedDamage::tiff_checksums;
+    if (is_tiff && area && image_->metadata.mask_channel < 0) return verify_tiff_checksums(image_->path, *area);
+    const std::lock_guard lock(mutex_);
+    if (passed_) return;
+    if (is_tiff) {
+      verify_tiff_checksums(image_->path);
+      for (const std::string& side_file : image_->side_files) verify_tiff_checksums(side_file);
+    } else {
+      decode_all();
+    }
+    passed_ = true;
+  }
+
+ private:
+  void decode_all() const {
+    const auto decoder = image_->open();
+    Bytes pixels;
+    for (int row = 0; row * image_->block.height < image_->layout.size.height; ++row) {
+      const Rect area = image_->block_area(0, row);
+      pixels.resize(area.size().pixels() * image_->layout.pixel_bytes());
+      decoder->read(area, pixels.data());
+    }
+  }
+
+  std::shared_ptr<const ImageFile> image_;
+  std::mutex mutex_;
+  bool passed_ = false;
+};
+
+struct PlacedCheck {
+  std::shared_ptr<SourceCheck> check;
+  Rect area;
+  std::optional<Rect> copied_from;  ///< the source's pixels that `area` shows, if it shows them one for one
+
+  void run_for(const Rect& wanted) const {
+    const Rect part = area.clipped(wanted);
+    if (part.empty()) return;
+    check->run(copied_from ? std::optional(part.moved(copied_from->x - area.x, copied_from->y - area.y))
+                           : std::nullopt);
+  }
+};
+
+using Checks = std::vector<PlacedCheck>;
+
+class CheckedDecoder final : public Decoder {
+ public:
+  CheckedDecoder(std::unique_ptr<Decoder> vrt, std::shared_ptr<const Checks> checks)
+      : vrt_(std::move(vrt)), checks_(std::move(checks)) {
+    layout_ = vrt_->layout();
+  }
+
+  [[nodiscard]] Metadata metadata() const override { return vrt_->metadata(); }
+
+  void read(const Rect& area, std::byte* out) override {
+    for (const PlacedCheck& placed : *checks_) placed.run_for(area);
+    vrt_->read(area, out);
+  }
+
+ private:
+  std::unique_ptr<Decoder> vrt_;
+  std::shared_ptr<const Checks> checks_;
+};
+
+/// The pixels of the VRT that a source can change.
+Rect area_fed_by(const VrtTree& tree, const VrtSource& source, Size size) {
+  if (tree.is_warped() || CPLGetXMLNode(source.element, "DstRect") == nullptr) return Rect::of(size);
+  constexpr double kWidestKernel = 4;  // Lanczos's reach of 3, and 1 for rounding, in the larger of the two pixels
+  const double reach = (source.is_resampled() ? kWidestKernel : 0) + xml_number(source.element, "Kernel.Size", 0);
+  const Window to = source.to();
+  const double across = reach * std::fmax(1, to.width / source.from().width);
+  const double down = reach * std::fmax(1, to.height / source.from().height);
+  const Window grown{to.x - across, to.y - down, to.width + 2 * across, to.height + 2 * down};
+  return grown.covering().clipped(Rect::of(size));
+}
+
+/// The pixels of a source file that `area` of the VRT shows, if it shows them one for one.
+std::optional<Rect> copied_pixels(const VrtTree& tree, const VrtSource& source, const Rect& area) {
+  const bool is_copied = !tree.is_warped() && !source.is_resampled() && source.image->parts.empty() &&
+                         CPLGetXMLNode(source.element, "Kernel") == nullptr &&
+                         CPLGetXMLNode(source.element, "OpenOptions") == nullptr;
+  if (!is_copied) return std::nullopt;
+  const Rect from = source.from().covering();
+  const Rect to = source.to().covering();
+  return area.moved(from.x - to.x, from.y - to.y);
+}
+
+/// Blocks narrower than a source's strips would each decode them again, and a PNG again from its top.
+BlockPlan plan_blocks(const VrtTree& tree, Size size) {
+  // A wide strip of a reprojected map may cross all the rows of its source.
+  if (CPLSearchXMLNode(tree.root, "ReprojectTransformer") != nullptr) return {kUsualBlock};
+  int width = kUsualBlock.width;
+  int strip_rows = 1;
+  bool forward_only = false;
+  for (const VrtSource& source : tree.sources) {
+    const PixelLayout& layout = source.image->layout;
+    const bool is_large = layout.size.pixels() > 4 * kUsualBlock.pixels();
+    forward_only |= layout.forward_only && is_large;
+    if (layout.block.width < layout.size.width || layout.block.width <= kUsualBlock.width) continue;
+    width = std::max(width, area_fed_by(tree, source, size).width);
+    if (layout.block.height < layout.size.height) strip_rows = std::max(strip_rows, layout.block.height);
+  }
+  if (forward_only) width = size.width;
+  if (width == kUsualBlock.width && !forward_only) return {kUsualBlock};
+  constexpr int kFewestRows = 8;
+  const int rows = std::max(kFewestRows, static_cast<int>(kUsualBlock.pixels() / width));
+  return {{width, divide_up(rows, strip_rows) * strip_rows}, forward_only};
+}
+
+/// Whether the VRT shows one file's pixels just as that file's own, quicker, reader gives them.
+bool only_describes_its_source(const VrtTree& tree, const ImageFile& vrt) {
+  if (tree.is_warped() || std::ssize(tree.sources) != vrt.layout.channels || vrt.metadata.mask_channel >= 0)
+    return false;
+  const ImageFile& file = *tree.sources[0].image;
+  const bool alike = file.layout.size == vrt.layout.size && file.layout.type == vrt.layout.type &&
+                     file.layout.channels == vrt.layout.channels && file.metadata.mask_channel < 0 &&
+                     !file.metadata.max_value && !file.metadata.min_is_white;
+  const std::vector<CPLXMLNode*> bands = tree.bands();
+  const auto is_whole = [&](const Window& window) {
+    return window.x == 0 && window.y == 0 && window.width == file.layout.size.width &&
+           window.height == file.layout.size.height;
+  };
+  const auto copies_band = [&](int index) {
+    const VrtSource& source = tree.sources[index];
+    const std::string skipped = xml_text(source.element, "NODATA");
+    const bool copies = is_named(source.element, "SimpleSource") ||
+                        (is_named(source.element, "ComplexSource") && !source.is_converted() &&
+                         xml_text(source.element, "UseMaskBand").empty() &&
+                         (skipped.empty() || skipped == xml_text(source.band, "NoDataValue")));
+    return copies && source.image.get() == &file && source.band == bands[index] &&
+           xml_number(source.element, "SourceBand", 1) == index + 1 && is_whole(source.from()) &&
+           is_whole(source.to()) && CPLGetXMLNode(source.element, "OpenOptions") == nullptr;
+  };
+  bool copies_all = alike;
+  for (int index = 0; index < vrt.layout.channels; ++index) copies_all = copies_all && copies_band(index);
+  return copies_all;
+}
+
+/// Opens a VRT and, once each, all the files behind it.
+class VrtOpener {
+ public:
+  explicit VrtOpener(const ReadSettings& settings) : settings_(settings) {}
+
+  struct Opened {
+    std::shared_ptr<const ImageFile> image;
+    std::string rewritten;  ///< the text that GDAL must read instead of the file, if any
+    Checks checks;
+  };
+
+  Opened open(const Path& path, int depth) {
+    ImageFile image = ImageFile::at(path);
+    VrtTree tree(path);
+    open_files(tree);
+    for (VrtSource& source : tree.sources) open_source(source, depth + 1, tree);
+    const bool has_palette = read_header(tree, image);
+    Checks checks = list_parts(tree, image);
+    const BlockPlan plan = plan_blocks(tree, image.layout.size);
+    const bool is_plain_view = !has_palette && !tree.rewritten && only_describes_its_source(tree, image);
+    const std::shared_ptr<const ImageFile> sole_source = is_plain_view ? tree.sources[0].image : nullptr;
+
+    unify_heights(tree, image.metadata);
+    if (!has_palette) smooth_resampling(tree, smoothing_for(image, plan));
+    if (tree.is_warped() && plan.block != kUsualBlock) {
+      set_xml_number(tree.root, "BlockXSize", plan.block.width);
+      set_xml_number(tree.root, "BlockYSize", std::min(plan.block.height, image.layout.size.height));
+    }
+    const auto text = std::make_shared<const std::string>(tree.text());
+    if (sole_source && !tree.rewritten) {
+      image.opener = [sole_source](const Path&) { return sole_source->open(); };
+    } else {
+      image.opener = [text, plan, shared = std::make_shared<const Checks>(checks)](const Path& vrt) {
+        GdalScope scope;
+        return std::make_unique<CheckedDecoder>(decoder_of(vrt, open_vrt_text(vrt, *text, scope), plan), shared);
+      };
+    }
+    const auto decoder = image.open();
+    image.layout = decoder->layout();
+    if (tree.rewritten && !image.metadata.nodata) image.metadata.nodata = decoder->metadata().nodata;
+    return {std::make_shared<ImageFile>(std::move(image)), tree.rewritten ? *text : "", std::move(checks)};
+  }
+
+ private:
+  /// Opens the sources that are no VRTs, on all cores. If several fail, the error is that of the first.
+  void open_files(const VrtTree& tree) {
+    std::vector<Path> paths;
+    for (const VrtSource& source : tree.sources) {
+      if (opened_.contains(source.path) || is_vrt(source.path)) continue;
+      opened_[source.path] = {};
+      paths.push_back(source.path);
+    }
+    std::vector<std::exception_ptr> errors(paths.size());
+    const auto open_one = [&](size_t i) {
+      try {
+        opened_.at(paths[i]) = open_file(paths[i]);
+      } catch (const Error&) {
+        errors[i] = std::current_exception();
+      }
+    };
+    // While it waits, this thread must not take up a task that waits for this VRT.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, paths.size(), open_one); });
+    for (const std::exception_ptr& error : errors) {
+      if (error) std::rethrow_exception(error);
+    }
+  }
+
+  void open_source(VrtSource& source, int depth, VrtTree& tree) {
+    if (depth > kMaxVrtDepth)
+      throw Error(source.path, fmt::format("VRTs are nested more than {} deep; flatten them", kMaxVrtDepth));
+    if (!opened_.contains(source.path)) opened_[source.path] = open(source.path, depth);
+    const Opened& opened = opened_.at(source.path);
+    source.image = opened.image;
+    if (opened.rewritten.empty()) return;
+    source.redirect(opened.rewritten);
+    remove_xml_child(source.element, "SourceProperties");
+    if (is_float(source.image->layout.type) && !tree.rewritten) tree.use_floats();
+    tree.rewritten = true;
+  }
+
+  static Opened open_file(const Path& path) {
+    const auto image = std::make_shared<const ImageFile>(open_image(path));
+    if (image->gdal_misses == MissedDamage::none) return {.image = image};
+    return {.image = image, .checks = {{std::make_shared<SourceCheck>(image), Rect::of(image->layout.size)}}};
+  }
+
+  /// Returns whether the samples are a palette's indices.
+  static bool read_header(const VrtTree& tree, ImageFile& image) {
+    GdalScope scope;
+    GDALDatasetUniquePtr dataset = open_vrt_text(tree.path, tree.text(), scope);
+    const bool has_palette = dataset->GetRasterBand(1)->GetColorTable() != nullptr;
+    const auto decoder = decoder_of(tree.path, std::move(dataset), BlockPlan{kUsualBlock});
+    image.layout = decoder->layout();
+    image.metadata = decoder->metadata();
+    if (has_palette && !image.metadata.georeference) {
+      throw Error(tree.path,
+                  "it would give a palette's indices, not its colours; make it with gdal_translate -expand rgb");
+    }
+    return has_palette;
+  }
+
+  /// Returns the checks of all the sources.
+  Checks list_parts(const VrtTree& tree, ImageFile& image) const {
+    Checks checks;
+    std::set<std::tuple<Path, int, int, int, int>> listed;  // each band names its sources again
+    for (const VrtSource& source : tree.sources) {
+      const Rect area = area_fed_by(tree, source, image.layout.size);
+      if (!listed.emplace(source.path, area.x, area.y, area.width, area.height).second) continue;
+      image.parts.push_back({source.image, area});
+      for (const PlacedCheck& inner : opened_.at(source.path).checks)
+        checks.push_back({inner.check, area, copied_pixels(tree, source, area)});
+    }
+    return checks;
+  }
+
+  [[nodiscard]] Smoothing smoothing_for(const ImageFile& image, const BlockPlan& plan) const {
+    const bool said_plain = settings_.values == Values::unit || settings_.values == Values::stored;
+    const bool is_colour = image.layout.type == SampleType::u8 && image.layout.channels >= 3;
+    const bool is_elevation = image.metadata.georeference && settings_.values != Values::unit;
+    return {.may_use_floats = (is_elevation || settings_.values == Values::stored) && !is_colour,
+            .may_be_packed = is_colour && !said_plain && !settings_.channel,
+            .block = plan.block};
+  }
+
+  const ReadSettings& settings_;
+  std::map<Path, Opened> opened_;
+};
+
+}  // namespace
+
+void normbake_open_vrt(const ReadSettings& settings, ImageFile& image) {
+  const GdalScope scope;
+  image = *VrtOpener(settings).open(image.path, 0).image;
+}
+
+}  // namespace normbake

@@ -1,0 +1,53 @@
+#include "pipeline/formats/length_unit.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "pipeline/text/names.h"
+#include "pipeline/text/text.h"
+
+namespace normbake {
+
+std::optional<double> parse_length_unit(const std::string& text) {
+  constexpr double kFoot = 0.3048;
+  constexpr double kSurveyFoot = 1200.0 / 3937;
+  static const Names<double> units{{{"m", 1},
+                                    {"metre", 1},
+                                    {"meter", 1},
+                                    {"ft", kFoot},
+                                    {"foot", kFoot},
+                                    {"feet", kFoot},
+                                    {"ftus", kSurveyFoot},
+                                    {"km", 1000},
+                                    {"kilometre", 1000},
+                                    {"kilometer", 1000},
+                                    {"dm", 0.1},
+                                    {"decimetre", 0.1},
+                                    {"decimeter", 0.1},
+                                    {"cm", 0.01},
+                                    {"centimetre", 0.01},
+                                    {"centimeter", 0.01},
+                                    {"mm", 0.001},
+                                    {"millimetre", 0.001},
+                                    {"millimeter", 0.001},
+                                    {"fathom", 1.8288}}};
+  std::string letters = lower_case(text);
+  std::ranges::replace_if(
+      letters, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+  const std::vector<std::string> words = split(letters, ' ');
+  for (const std::string& word : words) {
+    const auto unit = units.find(word.size() > 4 && word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
+    if (unit) return *unit == kFoot && std::ranges::count(words, "us") > 0 ? kSurveyFoot : *unit;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> unit_in_metres(const Metadata& metadata) {
+  const std::optional<double> declared = parse_length_unit(metadata.unit);
+  if (!metadata.georeference || metadata.georeference->crs.kind == Crs::Kind::unknown) return declared;
+  const Crs& crs = metadata.georeference->crs;
+  const double implied = crs.vertical_unit.value_or(crs.ground_unit());
+  return std::copysign(declared.value_or(implied), implied);
+}
+
+}  // namespace normbake

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "pipeline/formats/decoder.h"
+
+namespace normbake {
+
+/// In the OpenImageIO plug-in. Opens the first image of `path` with the reader named `format`, and no other.
+extern "C" void normbake_open_oiio(const Path& path, const char* format, std::unique_ptr<Decoder>& decoder);
+
+}  // namespace normbake

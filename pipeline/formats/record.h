@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/pack/vector_format.h"
+#include "normbake/spherical.h"
+#include "pipeline/platform/file.h"
+#include "pipeline/text/names.h"
+
+namespace normbake {
+
+extern const Names<Convention> kConventionNames;
+extern const Names<UpAxis> kUpAxisNames;
+extern const Names<Encoding> kEncodingNames;
+extern const Names<Range> kRangeNames;
+extern const Names<Alpha> kAlphaNames;
+extern const Names<Depth> kDepthNames;
+
+/// "x,-y,z". Each axis appears once.
+[[nodiscard]] std::optional<Swizzle> parse_swizzle(std::string_view text);
+[[nodiscard]] std::string to_text(const Swizzle& swizzle);
+
+/// What an output's metadata says about its vectors, so that it can be read back.
+struct RecordedFormat {
+  VectorFormat vectors;
+  Alpha alpha = Alpha::none;
+  std::optional<Graticule> globe;  ///< of an object-space planet
+
+  /// "normbake: convention=opengl encoding=xyz", and whatever else is not the default.
+  [[nodiscard]] std::string to_text() const;
+  /// Nothing if normbake did not write the text.
+  [[nodiscard]] static std::optional<RecordedFormat> parse(std::string_view text);
+};
+
+/// The record of a format that keeps it in its last bytes, or nothing.
+[[nodiscard]] std::string record_at_end_of(const File& file);
+
+}  // namespace normbake

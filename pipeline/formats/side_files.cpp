@@ -1,0 +1,128 @@
+#include "pipeline/formats/side_files.h"
+
+#include <algorithm>
+#include <array>
+
+#include "pipeline/platform/folder.h"
+#include "pipeline/text/text.h"
+
+namespace normbake {
+namespace {
+
+/// What may follow an image's stem in the name of each kind of side file, in lower case, the preferred first.
+struct Endings {
+  using List = std::vector<std::string>;
+
+  explicit Endings(const Path& image) {
+    const std::string extension = lower_case(image.extension().string());
+    aux_xml = {extension + ".aux.xml"};
+    mask = {extension + ".msk"};
+    overviews = {extension + ".ovr"};
+    header = {extension + ".hdr", ".hdr"};
+    if (extension.size() > 2) world = {{'.', extension[1], extension.back(), 'w'}, extension + "w"};
+    if (extension == ".jpg" || extension == ".jpeg") world.emplace_back(".jpw");
+    world.emplace_back(".wld");
+    world.push_back(extension + ".wld");
+  }
+
+  List aux_xml;
+  List mask;
+  List overviews;
+  List header;
+  List world;
+  List tab{".tab"};
+  List prj{".prj"};
+};
+
+/// Asks for each usual name, where the folder cannot be listed.
+std::vector<std::string> probe_siblings(const Path& image) {
+  const Endings endings(image);
+  std::vector<std::string> names{image.filename().string()};
+  for (const Endings::List& kind :
+       {endings.aux_xml, endings.mask, endings.overviews, endings.header, endings.world, endings.tab, endings.prj}) {
+    for (const std::string& ending : kind) {
+      const std::string name = image.stem().string() + ending;
+      if (std::error_code error; std::filesystem::exists(image.parent_path() / name, error)) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+std::optional<Path> find_sibling(const Path& image, const std::vector<Path>& siblings, const Endings::List& endings) {
+  const size_t stem_length = image.stem().native().size();
+  for (const std::string& ending : endings) {
+    for (const Path& sibling : siblings) {
+      if (lower_case(sibling.filename().native().substr(stem_length)) == ending) return sibling;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Path> siblings_of(const Path& image) {
+  const std::string stem = image.stem().string();
+  const std::shared_ptr<const FolderListing> listing = FolderListing::of(image.parent_path());
+  std::vector<std::string> names;
+  for (const FolderListing::Entry& entry : listing->starting_with(stem + ".")) names.emplace_back(entry.name);
+  if (listing->error()) names = probe_siblings(image);
+  std::ranges::stable_partition(names, [&](const std::string& name) { return name.starts_with(stem); });
+
+  std::vector<Path> siblings;
+  for (const std::string& name : names) {
+    // Where both a.png and A.png exist, A.pgw belongs to the second alone.
+    const std::string namesake = name.substr(0, stem.size()) + image.extension().string();
+    const bool is_anothers = !name.starts_with(stem) && std::ranges::count(names, namesake) > 0 &&
+                             std::ranges::count(names, image.filename().string()) > 0;
+    if (!is_anothers) siblings.push_back(image.parent_path() / name);
+  }
+  return siblings;
+}
+
+SideFiles SideFiles::of(const Path& image) {
+  const std::vector<Path> siblings = siblings_of(image);
+  if (std::ranges::none_of(siblings, is_side_file)) return {};
+  const Endings endings(image);
+  return {.aux_xml = find_sibling(image, siblings, endings.aux_xml),
+          .mask = find_sibling(image, siblings, endings.mask),
+          .tab = find_sibling(image, siblings, endings.tab),
+          .world = find_sibling(image, siblings, endings.world),
+          .prj = find_sibling(image, siblings, endings.prj)};
+}
+
+std::vector<Path> SideFiles::all() const {
+  std::vector<Path> files;
+  for (const std::optional<Path>& file : {aux_xml, mask, world, prj, tab}) {
+    if (file) files.push_back(*file);
+  }
+  return files;
+}
+
+std::optional<RawHeader> raw_header_of(const Path& image) {
+  const std::optional<Path> header = find_sibling(image, siblings_of(image), Endings(image).header);
+  if (!header || *header == image) return std::nullopt;
+  // A Radiance picture has the same extension.
+  const std::string text = lower_case(File::for_reading(*header).read_text(4096));
+  if (text.starts_with("envi")) return RawHeader{*header, "ENVI"};
+  if (text.find("ncols") != std::string::npos) return RawHeader{*header, "EHdr"};
+  return std::nullopt;
+}
+
+bool could_be_side_file(const Path& path) {
+  constexpr std::array kOthers{".hdr", ".aux", ".sch", ".clr", ".rep"};
+  return is_side_file(path) || std::ranges::count(kOthers, lower_case(path.extension().string())) > 0;
+}
+
+bool is_side_file(const Path& path) {
+  constexpr std::array kExtensions{".xml", ".msk", ".ovr", ".wld", ".prj", ".tab", ".stx"};
+  constexpr std::array kPictures{".png", ".tif",  ".tiff", ".jpg", ".jpeg", ".bmp", ".tga", ".webp",
+                                 ".exr", ".pgm",  ".ppm",  ".pnm", ".pbm",  ".pfm", ".psd", ".hdr",
+                                 ".dds", ".ktx2", ".raw",  ".r8",  ".r16",  ".r32", ".bil"};
+  const std::string extension = lower_case(path.extension().string());
+  if (std::ranges::count(kExtensions, extension) > 0) return true;
+  return extension.ends_with('w') && std::ranges::any_of(kPictures, [&](const char* picture) {
+           return std::ranges::count(Endings(std::string("image") + picture).world, extension) > 0;
+         });
+}
+
+}  // namespace normbake

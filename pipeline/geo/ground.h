@@ -1,0 +1,18 @@
+#pragma once
+
+#include "normbake/planar.h"
+#include "normbake/spherical.h"
+#include "pipeline/geo/georeference.h"
+
+namespace normbake {
+
+/// Whether a grid without a CRS has the small cells and the range of longitudes and latitudes.
+[[nodiscard]] bool looks_like_degrees(const Georeference& place, Size size);
+
+/// The true ground scale at each pixel, towards the CRS's east and north, in `Crs::ground_unit`.
+[[nodiscard]] Ground true_ground(const Georeference& place, Size size);
+
+/// The longitudes and latitudes of an equirectangular grid. Throws for any other.
+[[nodiscard]] Graticule graticule_of(const Georeference& place, Size size);
+
+}  // namespace normbake

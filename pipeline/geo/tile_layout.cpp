@@ -1,0 +1,149 @@
+#include "pipeline/geo/tile_layout.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <set>
+
+#include "pipeline/geo/gdal_crs.h"
+#include "pipeline/platform/plugin.h"
+
+namespace normbake {
+namespace {
+
+using Corner = std::array<double, 2>;
+
+/// Moves the corners so that the surface starts at 0, 0. Returns where that is, in the corners' own terms.
+Corner place(std::span<const Raster> tiles, std::span<const Corner> corners, TileLayout& layout) {
+  constexpr double kMaxSurfaceSide = 1 << 30;
+  Corner origin = corners[0];
+  for (const Corner& corner : corners) origin = {std::min(origin[0], corner[0]), std::min(origin[1], corner[1])};
+  for (size_t i = 0; i < tiles.size(); ++i) {
+    const double x = corners[i][0] - origin[0];
+    const double y = corners[i][1] - origin[1];
+    if (!(std::max(x, y) < kMaxSurfaceSide)) {
+      throw Error(tiles[i].file->path, "lies more than 2^30 pixels from the set's other tiles; bake it in another job");
+    }
+    const Rect& area = layout.areas.emplace_back(
+        Rect{static_cast<int>(x), static_cast<int>(y), tiles[i].size.width, tiles[i].size.height});
+    layout.size = {std::max(layout.size.width, area.right()), std::max(layout.size.height, area.bottom())};
+  }
+  return origin;
+}
+
+/// Opens the circle of longitudes at its widest gap, so that tiles on both sides of the date line join.
+void join_across_date_line(const Georeference& place, std::vector<Corner>& corners) {
+  if (place.crs.kind != Crs::Kind::geographic || place.rotated()) return;
+  const double period = 2 * std::numbers::pi / place.crs.unit / place.transform[1];
+  if (std::abs(period - std::round(period)) > 0.01) return;
+  std::set<double> starts;
+  for (const Corner& corner : corners) starts.insert(corner[0]);
+  double widest_gap = *starts.begin() + std::round(period) - *starts.rbegin();
+  double first = *starts.begin();
+  for (auto start = std::next(starts.begin()); start != starts.end(); ++start) {
+    if (const double gap = *start - *std::prev(start); gap > widest_gap && widest_gap > 0)
+      std::tie(widest_gap, first) = std::pair(gap, *start);
+  }
+  for (Corner& corner : corners) corner[0] += corner[0] < first ? std::round(period) : 0;
+}
+
+Error disagreement(const Raster& tile, const Raster& other, std::string_view what, std::string_view remedy) {
+  return {tile.file->path, fmt::format("{} {}; {}", what, other.file->path, remedy)};
+}
+
+}  // namespace
+
+TileLayout layout_by_address(std::span<const Raster> tiles, std::span<const TileAddress> addresses, int overlap,
+                             bool y_runs_up) {
+  const Raster& first = tiles[0];
+  const Size step{first.size.width - overlap, first.size.height - overlap};
+  if (step.width < 1 || step.height < 1) throw Error(first.file->path, "is no larger than 'overlap'; lower that");
+  const std::optional<int64_t> zoom = addresses[0].zoom;
+  const double tiles_around = std::exp2(static_cast<double>(zoom.value_or(0)));
+
+  std::vector<Corner> corners;
+  std::map<Corner, const Raster*> taken;
+  for (size_t i = 0; i < tiles.size(); ++i) {
+    const Raster& tile = tiles[i];
+    if (tile.size != first.size) {
+      throw disagreement(tile, first,
+                         fmt::format("is {}x{}, unlike the {}x{} of", tile.size.width, tile.size.height,
+                                     first.size.width, first.size.height),
+                         "the tiles of a set must have one size");
+    }
+    const auto x = static_cast<double>(addresses[i].x);
+    const auto y = static_cast<double>(addresses[i].y);
+    if (zoom && (*zoom < 0 || *zoom > 30 || std::min(x, y) < 0 || std::max(x, y) >= tiles_around)) {
+      throw Error(tile.file->path, "its {z}, {x} and {y} are no Web Mercator address; check the pattern");
+    }
+    corners.push_back({x * step.width, (y_runs_up ? tiles_around - 1 - y : y) * step.height});
+    if (const auto [other, added] = taken.emplace(corners.back(), &tile); !added) {
+      throw disagreement(tile, *other->second, "has the same indices as", "remove one, or narrow the pattern");
+    }
+  }
+  TileLayout layout;
+  const Corner origin = place(tiles, corners, layout);
+  if (zoom) {
+    const Crs crs = Crs::web_mercator();
+    const double half_world = std::numbers::pi * crs.semi_major;
+    const double width = 2 * half_world / tiles_around / step.width;
+    const double height = 2 * half_world / tiles_around / step.height;
+    const double shared = overlap / 2.0;  // shared samples straddle the tile's border
+    layout.georeference = {
+        {(origin[0] - shared) * width - half_world, width, 0, half_world - (origin[1] - shared) * height, 0, -height},
+        crs};
+  }
+  return layout;
+}
+
+TileLayout layout_by_georeference(std::span<const Raster> tiles) {
+  constexpr std::string_view kWarp = "bring them to one grid with gdalwarp -r cubic";
+  constexpr double kTolerance = 0.01;  // pixels
+  const Raster& first = tiles[0];
+  const Georeference base = first.georeference().value_or(Georeference{});
+  std::set<std::string_view> same_crs;
+  std::vector<Corner> corners;
+  for (const Raster& tile : tiles) {
+    const std::optional<Georeference> own_place = tile.georeference();
+    if (!own_place) {
+      throw Error(tile.file->path,
+                  "has no georeferencing to place it in a mosaic; use a pattern with {x} and {y} instead");
+    }
+    const Georeference& own = *own_place;
+    if (own.crs.definition != base.crs.definition && !same_crs.contains(own.crs.definition)) {
+      if (own.crs.definition.empty() || base.crs.definition.empty() ||
+          !NORMBAKE_PLUGIN("gdal", normbake_same_crs)(own.crs.definition, base.crs.definition)) {
+        throw disagreement(tile, first, fmt::format("its CRS ({}) is not that ({}) of", own.crs.name, base.crs.name),
+                           kWarp);
+      }
+      same_crs.insert(own.crs.definition);
+    }
+    const auto on_base = [&](double column, double row) {
+      const auto& t = base.transform;
+      const double x = own.x_at(column, row) - t[0];
+      const double y = own.y_at(column, row) - t[3];
+      const double determinant = t[1] * t[5] - t[2] * t[4];
+      return Corner{(x * t[5] - y * t[2]) / determinant, (y * t[1] - x * t[4]) / determinant};
+    };
+    const auto differs = [](const Corner& a, const Corner& b) {
+      return !(std::hypot(a[0] - b[0], a[1] - b[1]) < kTolerance);
+    };
+    const Corner corner = on_base(0, 0);
+    if (differs(on_base(tile.size.width, 0), {corner[0] + tile.size.width, corner[1]}) ||
+        differs(on_base(0, tile.size.height), {corner[0], corner[1] + tile.size.height})) {
+      throw disagreement(tile, first, "its pixel size differs from that of", kWarp);
+    }
+    corners.push_back({std::round(corner[0]), std::round(corner[1])});
+    if (differs(corner, corners.back()))
+      throw disagreement(tile, first, "lies a fraction of a pixel off the grid of", kWarp);
+  }
+  join_across_date_line(base, corners);
+  TileLayout layout;
+  const Corner origin = place(tiles, corners, layout);
+  layout.georeference = base.from(static_cast<int>(origin[0]), static_cast<int>(origin[1]));
+  return layout;
+}
+
+}  // namespace normbake

@@ -1,0 +1,79 @@
+#include "pipeline/plan/scene.h"
+
+#include <fmt/core.h>
+
+#include "core/padded_rows.h"
+
+namespace normbake {
+namespace {
+
+/// What the survey has decided, for the line that a bake prints.
+std::string describe_reading(const Job& job, const Surface& surface) {
+  std::string text;
+  const Verdict& verdict = surface.verdict();
+  if (surface.meaning().recipe.channels > 1 && job.kernel != KernelKind::centroid)
+    text += ", height from " + surface.meaning().channel_text;
+  if (verdict.big_endian) text += ", big-endian";
+  if (verdict.radii) text += ", stored as radii";
+  if (verdict.overlap > 0 && !job.settings.overlap) text += fmt::format(", overlap {}", verdict.overlap);
+  return text;
+}
+
+}  // namespace
+
+Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options) : job_(*files.job), surface_(files, options) {
+  views_.push_back(set_up_view({}));
+  if (surface_.settle_scale(views_[0].setup.relief)) views_[0] = set_up_view({});
+  if (!surface_.rasters().empty() && surface_.rasters()[0].to_own_grid != Orientation{})
+    views_.push_back(set_up_view(surface_.rasters()[0].to_own_grid));
+
+  SourcePtr source = surface_.source(views_[0].setup.fills);
+  if (const std::optional<double> limit = views_[0].setup.value_limit) {
+    const Expectation is_texture{.range = {-*limit, *limit},
+                                 .failure = std::make_exception_ptr(elevation_in_texture(job_.kernel))};
+    source = guarded(source, {is_texture});
+  }
+  for (SceneView& view : views_) view.source = oriented(source, view.from_north_up);
+}
+
+void Scene::visit_inputs(const Rect& area, const Source::FileVisitor& visit) const {
+  for (const Rect& read : areas_read(*north_up().setup.kernel, area)) north_up().source->visit_files(read, visit);
+}
+
+void Scene::check_unchanged(const Rect& area) const {
+  visit_inputs(area, [](const ImageFile& file, const Rect& part) {
+    file.visit_images(part, [](const ImageFile& image) {
+      if (image.has_changed()) throw InputChanged(image.path);
+    });
+  });
+}
+
+std::string Scene::fingerprint(const Rect& area) const {
+  const SceneView& view = north_up();
+  const Footprint footprint = view.setup.kernel->footprint(area);
+  const Rect read = area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface_.size()));
+  std::string text = fmt::format("{} {}", view.setup.fingerprint, surface_.may_have_nodata(area));
+  for (const Rect& rect : {area, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
+  // Where each neighbour lies counts, since a tile may move by its name alone.
+  for (const Rect& part : areas_read(*view.setup.kernel, area)) {
+    for (const size_t tile : surface_.tiles_in(part))
+      text += fmt::format(" {},{}", surface_.layout().areas[tile].x, surface_.layout().areas[tile].y);
+  }
+  if (view.georeference) {
+    text += view.georeference->crs.definition;
+    for (const double term : view.georeference->transform) text += fmt::format(" {}", term);
+  }
+  return text;
+}
+
+SceneView Scene::set_up_view(Orientation orientation) const {
+  SceneView view{.from_north_up = orientation};
+  if (const std::optional<Georeference>& place = surface_.layout().georeference)
+    view.georeference = place->flipped(surface_.size(), orientation.columns_reversed, orientation.rows_reversed);
+  view.setup = set_up_kernel(job_.kernel, job_.settings, surface_, view.georeference);
+  view.setup.scale += describe_reading(job_, surface_);
+  view.setup.fingerprint += surface_.verdict().to_text();
+  return view;
+}
+
+}  // namespace normbake

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "pipeline/kernels/kernel_setup.h"
+
+namespace normbake {
+
+/// A surface with its kernel, seen one way round.
+struct SceneView {
+  Orientation from_north_up;
+  SourcePtr source;
+  std::optional<Georeference> georeference;
+  KernelSetup setup;
+};
+
+/// A file is not what it was when its header was read.
+class InputChanged : public Error {
+ public:
+  explicit InputChanged(const std::string& path)
+      : Error(path, "it or a side file changed while it was being read; run again") {}
+};
+
+/// A surface with the kernel that its job sets up for it: all that a bake reads.
+class Scene {
+ public:
+  Scene(const SurfaceFiles& files, const SurveyOptions& options);
+
+  [[nodiscard]] const Surface& surface() const { return surface_; }
+  [[nodiscard]] const SceneView& north_up() const { return views_.front(); }
+  /// As the input's georeferencing has it. Usually the same view.
+  [[nodiscard]] const SceneView& own_grid() const { return views_.back(); }
+
+  /// Visits the part of each file that a bake of `area` (north up) reads. A file may come several times.
+  void visit_inputs(const Rect& area, const Source::FileVisitor& visit) const;
+  /// Throws `InputChanged` unless those files are as they were.
+  void check_unchanged(const Rect& area) const;
+  /// What shapes the pixels of `area` besides the settings and those files.
+  [[nodiscard]] std::string fingerprint(const Rect& area) const;
+
+ private:
+  [[nodiscard]] SceneView set_up_view(Orientation orientation) const;
+
+  const Job& job_;
+  Surface surface_;
+  std::vector<SceneView> views_;
+};
+
+}  // namespace normbake

@@ -1,0 +1,41 @@
+#include "pipeline/plan/task.h"
+
+#include <new>
+#include <unordered_set>
+
+namespace normbake {
+
+Path Task::subject() const {
+  if (tile != nullptr) return tile->path;
+  if (!files.files.empty()) return files.files[0].path;
+  return targets.empty() ? Path() : targets[0].path;
+}
+
+std::vector<Path> Task::inputs() const {
+  std::vector<Path> paths;
+  if (scene == nullptr) {
+    for (const InputMatch& file : files.files) paths.emplace_back(file.path);
+    return paths;
+  }
+  std::unordered_set<std::string_view> seen;
+  const auto add = [&](std::string_view path) {
+    if (seen.insert(path).second) paths.emplace_back(path);
+  };
+  if (tile != nullptr) add(tile->path);
+  scene->visit_inputs(area, [&](const ImageFile& file, const Rect&) { add(file.path); });
+  return paths;
+}
+
+std::string describe_failure(const Path& subject) {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error.place().file.empty() ? Error(subject, error.what()).what() : error.what();
+  } catch (const std::bad_alloc&) {
+    return Error(subject, "out of memory; give a lower --memory, or fewer --threads").what();
+  } catch (const std::exception& error) {
+    return Error(subject, error.what()).what();
+  }
+}
+
+}  // namespace normbake

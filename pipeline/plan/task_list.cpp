@@ -1,0 +1,248 @@
+#include "pipeline/plan/task_list.h"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "pipeline/job/faults.h"
+#include "pipeline/plan/own_outputs.h"
+#include "pipeline/plan/tile_sets.h"
+
+namespace normbake {
+namespace {
+
+/// The placeholders that a whole surface has.
+Fields shared_fields(const SurfaceFiles& surface) {
+  if (surface.files.empty()) return {};
+  Fields fields = surface.files[0].fields;
+  if (surface.is_tile_set) fields.set("dir", fields.text_of("set"));
+  return fields;
+}
+
+Size cut_grid(const Scene& scene, int side) {
+  const Size size = scene.surface().size();
+  return {divide_up(size.width, side), divide_up(size.height, side)};
+}
+
+}  // namespace
+
+class TaskList::Lister {
+ public:
+  Lister(TaskList& list, std::span<const Job> jobs, const ProvenanceOf& provenance, const SurveyOptions& survey)
+      : list_(list), output_names_(jobs), provenance_(provenance), survey_(survey) {}
+
+  void add_job(const Job& job) {
+    if (job.inputs.empty()) add_surfaces({&job}, false);
+    std::vector<InputMatch> mosaic;
+    std::unordered_set<std::string> seen;
+    bool complete = true;
+    for (const JobInput& input : job.inputs) {
+      std::vector<InputMatch> matches = find_inputs(job, input);
+      complete &= !matches.empty();
+      if (job.inputs.size() > 1)
+        std::erase_if(matches, [&](const InputMatch& match) { return !seen.insert(match.path).second; });
+      for (const InputMatch& match : matches) claim_input(match.path);
+      if (input.pattern.has("{x}")) {
+        for (std::vector<InputMatch>& tiles : group_tiles(std::move(matches), job)) {
+          if (const auto holes = describe_holes(tiles, input.pattern.text())) list_.warnings_.push_back(*holes);
+          add_surfaces({&job, keep(std::move(tiles)), true}, false);
+        }
+      } else if (job.settings.mosaic) {
+        std::ranges::move(matches, std::back_inserter(mosaic));
+      } else if (!matches.empty()) {
+        add_surfaces({&job, keep(std::move(matches))}, true);
+      }
+    }
+    // With a part of its inputs missing, a mosaic would replace a good output by one with a hole.
+    if (!mosaic.empty() && complete) add_surfaces({&job, keep(std::move(mosaic)), true}, false);
+  }
+
+  /// Throws for every two claims that exclude each other.
+  void check_claims() {
+    Faults faults;
+    for (const PathClaims::Clash& clash : list_.claims_.settle()) {
+      const Task task = list_[clash.writer.task];
+      const Target& target = task.targets[clash.writer.target];
+      faults.add({target.output->place, describe(clash, task, target)}, target.output->path.text());
+    }
+    faults.throw_if_any();
+  }
+
+ private:
+  using Kind = Series::Kind;
+
+  std::span<const InputMatch> keep(std::vector<InputMatch> matches) {
+    matches.shrink_to_fit();
+    return list_.matches_.emplace_back(std::move(matches));
+  }
+
+  void claim_input(const Path& path) {
+    std::vector<Path> images{path};
+    try {
+      images = images_behind(path);
+    } catch (const Error&) {  // its bake will fail, and say why
+    }
+    for (const Path& image : images) list_.claims_.read(image);
+  }
+
+  [[nodiscard]] std::string describe(const PathClaims::Clash& clash, const Task& task, const Target& target) const {
+    const std::string path = target.path.string();
+    if (!clash.earlier_writer) {
+      return fmt::format("the output {} is also {}; give it another name or folder", path,
+                         clash.is_job_file ? "the job file" : "an input");
+    }
+    const Task other = list_[clash.earlier_writer->task];
+    const int line = other.targets[clash.earlier_writer->target].output->place.line;
+    return fmt::format(
+        "{} would be written twice, from {}{} and from {}; make the names differ, with {{stem}}, {{dir}} or {{x}} and "
+        "{{y}}, or join georeferenced tiles with 'mosaic'",
+        path, other.subject().string(), line != target.output->place.line ? fmt::format(" on line {}", line) : "",
+        task.subject().string());
+  }
+
+  std::vector<InputMatch> find_inputs(const Job& job, const JobInput& input) {
+    try {
+      std::vector<InputMatch> matches = input.pattern.find();
+      if (!input.pattern.is_plain_path())
+        std::erase_if(matches, [&](const InputMatch& match) { return is_output(match.path); });
+      if (matches.empty()) {
+        throw Error(input.place,
+                    fmt::format("'{}' matches no input; check the pattern (its wildcards are *, **, ? and [a-z]){}",
+                                input.pattern.text(),
+                                input.place.file.empty() ? "" : ", which starts at the job file's folder"));
+      }
+      return matches;
+    } catch (const Error& error) {
+      add_failure({&job}, error.what());
+      return {};
+    }
+  }
+
+  [[nodiscard]] bool is_output(const Path& path) const {
+    const Provenance known = provenance_(path);
+    if (known == Provenance::built) return true;
+    return output_names_.could_make(path) && cannot_be_heights(path, known == Provenance::built_and_touched);
+  }
+
+  [[nodiscard]] static Kind kind_of(const JobOutput& output, const SurfaceFiles& files) {
+    const bool indexed = output.path.has("{x}") || output.path.has("{y}");
+    if (indexed && files.job->settings.tile_size) return Kind::cut;
+    if (!files.is_tile_set) return Kind::whole;
+    const bool by_folder = output.path.has("{dir}") && !files.files[0].fields.has("set");
+    return indexed || output.path.has("{stem}") || by_folder ? Kind::each_tile : Kind::whole;
+  }
+
+  /// With `each_alone`, every one of the files is a surface.
+  void add_surfaces(const SurfaceFiles& files, bool each_alone) {
+    std::map<Kind, std::vector<const JobOutput*>> outputs;
+    for (const JobOutput& output : files.job->outputs) outputs[kind_of(output, files)].push_back(&output);
+    const bool has_whole = outputs.contains(Kind::whole);
+    const uint32_t whole = add_series({each_alone ? Kind::each_file : Kind::whole, files, outputs[Kind::whole]});
+    for (uint32_t number = 0; number < (each_alone ? files.files.size() : 1); ++number) {
+      survey_.cancel.check();
+      if (has_whole) add_task(whole, number);
+      const SurfaceFiles surface = each_alone ? SurfaceFiles{files.job, files.files.subspan(number, 1)} : files;
+      add_tiles(surface, outputs[Kind::cut], outputs[Kind::each_tile]);
+    }
+  }
+
+  void add_tiles(const SurfaceFiles& files, const std::vector<const JobOutput*>& cut,
+                 const std::vector<const JobOutput*>& per_tile) {
+    if (cut.empty() && per_tile.empty()) return;
+    std::shared_ptr<const Scene> scene;
+    try {
+      scene = std::make_shared<Scene>(files, survey_);
+    } catch (...) {
+      return add_failure(files, describe_failure(Task{files}.subject()));
+    }
+    scene->surface().cache().clear();  // many surfaces may be listed before the first is baked
+    if (!cut.empty()) add_cut_tiles(add_series({Kind::cut, files, cut, scene}));
+    if (per_tile.empty()) return;
+    const uint32_t series = add_series({Kind::each_tile, files, per_tile, scene});
+    for (uint32_t number = 0; number < files.files.size(); ++number) add_task(series, number);
+  }
+
+  void add_cut_tiles(uint32_t index) {
+    constexpr int64_t kMaxTiles = 1'000'000;
+    const Series& series = list_.series_[index];
+    const int64_t count = cut_grid(*series.scene, series.files.job->settings.tile_size.value_or(1)).pixels();
+    if (count > kMaxTiles) {
+      throw Error(series.outputs[0]->place,
+                  fmt::format("this would be {} tiles, and the limit is {}; raise 'tile_size'", count, kMaxTiles));
+    }
+    for (uint32_t number = 0; number < count; ++number) {
+      if (series.scene->surface().has_file_in(area_of_cut_tile(series, number))) add_task(index, number);
+    }
+  }
+
+  uint32_t add_series(Series series) {
+    list_.series_.push_back(std::move(series));
+    return static_cast<uint32_t>(list_.series_.size() - 1);
+  }
+
+  void add_failure(const SurfaceFiles& files, std::string error) {
+    add_task(add_series({.kind = Kind::whole, .files = files, .error = std::move(error)}), 0);
+  }
+
+  void add_task(uint32_t series, uint32_t number) {
+    const auto index = static_cast<uint32_t>(list_.entries_.size());
+    list_.entries_.push_back({series, number});
+    const Task task = list_[index];
+    list_.is_complete_ &= task.error.empty();
+    for (uint32_t i = 0; i < task.targets.size(); ++i) list_.claims_.write(task.targets[i].path, {index, i});
+  }
+
+  TaskList& list_;
+  OutputNames output_names_;
+  const ProvenanceOf& provenance_;
+  SurveyOptions survey_;
+};
+
+TaskList::TaskList(std::span<const Job> jobs, const std::optional<Path>& job_file, const ProvenanceOf& provenance,
+                   const SurveyOptions& survey) {
+  if (job_file) claims_.read_job_file(*job_file);
+  Lister lister(*this, jobs, provenance, survey);
+  for (const Job& job : jobs) lister.add_job(job);
+  lister.check_claims();
+}
+
+Rect TaskList::area_of_cut_tile(const Series& series, uint32_t number) {
+  const int side = series.files.job->settings.tile_size.value_or(1);
+  const auto [row, column] = std::div(static_cast<int>(number), cut_grid(*series.scene, side).width);
+  return Rect{column * side, row * side, side, side}.clipped(Rect::of(series.scene->surface().size()));
+}
+
+Task TaskList::outline(size_t index) const {
+  const uint32_t number = entries_[index].number;
+  const Series& series = series_[entries_[index].series];
+  Task task{.files = series.files, .scene = series.scene.get(), .error = series.error};
+  if (series.kind == Series::Kind::each_file) task.files.files = series.files.files.subspan(number, 1);
+  if (series.kind == Series::Kind::cut) task.area = area_of_cut_tile(series, number);
+  if (series.kind == Series::Kind::each_tile) {
+    task.tile = &series.files.files[number];
+    task.area = series.scene->surface().layout().areas[number];
+  }
+  return task;
+}
+
+Task TaskList::operator[](size_t index) const {
+  const Series& series = series_[entries_[index].series];
+  const bool is_cut = series.kind == Series::Kind::cut;
+  Task task = outline(index);
+  Fields fields = task.tile != nullptr ? task.tile->fields : shared_fields(task.files);
+  if (is_cut) {
+    const int side = series.files.job->settings.tile_size.value_or(1);
+    fields.set("x", std::to_string(task.area.x / side));
+    fields.set("y", std::to_string(task.area.y / side));
+  }
+  try {
+    for (const JobOutput* output : series.outputs)
+      task.targets.push_back({output->path.expand(fields), output, is_cut});
+  } catch (const Error&) {
+    task.error = describe_failure(task.subject());
+    task.targets.clear();
+  }
+  return task;
+}
+
+}  // namespace normbake

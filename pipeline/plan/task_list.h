@@ -1,0 +1,68 @@
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "pipeline/plan/path_claims.h"
+#include "pipeline/plan/task.h"
+
+namespace normbake {
+
+/// The bakes of some jobs, in their order. A bake costs a few bytes until it is asked for.
+class TaskList {
+ public:
+  using ProvenanceOf = std::function<Provenance(const Path&)>;
+
+  /// Finds the jobs' inputs and names their outputs. A glob passes over what normbake has built.
+  ///
+  /// Throws if two bakes would write one path, or one would write over an input or `job_file`. What is wrong with
+  /// the inputs themselves makes a task that has failed. `jobs` outlive the list.
+  TaskList(std::span<const Job> jobs, const std::optional<Path>& job_file, const ProvenanceOf& provenance,
+           const SurveyOptions& survey);
+
+  [[nodiscard]] size_t size() const { return entries_.size(); }
+  [[nodiscard]] Task operator[](size_t index) const;
+  /// The task without its targets, which take time to name.
+  [[nodiscard]] Task outline(size_t index) const;
+
+  /// Whether every job could name all its outputs.
+  [[nodiscard]] bool is_complete() const { return is_complete_; }
+  /// Whether any bake reads or writes the file.
+  [[nodiscard]] bool uses(const Path& path) const { return claims_.is_claimed(path); }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  /// Bakes that differ only in a number.
+  struct Series {
+    enum class Kind {
+      each_file,  ///< the number is a file's, and that file is a surface
+      whole,      ///< one bake of all the files
+      each_tile,  ///< the number is a file's, and that file is a tile
+      cut,        ///< the number counts `tile_size` squares, row by row
+    };
+
+    Kind kind;
+    SurfaceFiles files;
+    std::vector<const JobOutput*> outputs;
+    std::shared_ptr<const Scene> scene;
+    std::string error;
+  };
+
+  struct Entry {
+    uint32_t series;
+    uint32_t number;
+  };
+
+  class Lister;
+
+  [[nodiscard]] static Rect area_of_cut_tile(const Series& series, uint32_t number);
+
+  std::deque<std::vector<InputMatch>> matches_;
+  std::deque<Series> series_;
+  std::vector<Entry> entries_;
+  PathClaims claims_;
+  std::vector<std::string> warnings_;
+  bool is_complete_ = true;
+};
+
+}  // namespace normbake

@@ -1,0 +1,141 @@
+#include "pipeline/platform/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <cerrno>
+#include <mutex>
+#include <set>
+
+namespace normbake {
+namespace {
+
+/// How many runs may write one output at the same moment.
+constexpr int kHiddenNames = 8;
+
+std::mutex unfinished_mutex;
+std::set<const OutputFile*> unfinished;
+
+Path follow_links(Path path) {
+  std::error_code error;
+  for (int links = 0; links < 40 && std::filesystem::is_symlink(path, error); ++links) {
+    path = path.parent_path() / std::filesystem::read_symlink(path);
+  }
+  return path;
+}
+
+Path hidden_name(const Path& target, int index) {
+  const std::string name = target.filename().string();
+  return target.parent_path() / fmt::format(".normbake-{:016x}-{}.tmp", XXH3_64bits(name.data(), name.size()), index);
+}
+
+/// A rename asks only for the folder's permission, so the file's own is checked here. Root may write to any file,
+/// but one without a write bit was protected on purpose.
+bool is_read_only(const Path& path, const struct stat& status) {
+  if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) return true;
+  return ::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0 && errno == EACCES;
+}
+
+/// Creates and locks the first hidden name that is free.
+File claim_hidden_name(const Path& target, const Path& shown_as, Path& claimed) {
+  for (int index = 0; index < kHiddenNames; ++index) {
+    const Path name = hidden_name(target, index);
+    File file(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), shown_as);
+    if (!file.is_open() && errno != EEXIST) throw system_error(shown_as, "cannot create");
+    // Before the lock, another run may have taken the new file for a leftover.
+    if (file.is_open() && file.try_lock() && file.is_named(name)) {
+      claimed = name;
+      return file;
+    }
+  }
+  throw Error(shown_as, "too many other runs are writing it; wait for them to end");
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const Path& path) : target_(follow_links(path)) {
+  struct stat old {};
+  const bool replaces = ::stat(target_.c_str(), &old) == 0;
+  if (replaces) check_replaceable(path);
+  std::error_code error;
+  if (!replaces && target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
+  if (error) {
+    errno = error.value();
+    throw system_error(path, "cannot make its folder");
+  }
+  remove_leftovers(target_);
+  file_ = claim_hidden_name(target_, path, hidden_);
+  const std::lock_guard lock(unfinished_mutex);
+  unfinished.insert(this);
+  if (replaces) ::fchmod(file_.descriptor(), old.st_mode & 0777U);
+}
+
+OutputFile::~OutputFile() {
+  if (file_.is_named(hidden_)) ::unlink(hidden_.c_str());
+  const std::lock_guard lock(unfinished_mutex);
+  unfinished.erase(this);
+}
+
+void OutputFile::check_replaceable(const Path& path) {
+  struct stat old {};
+  if (::stat(path.c_str(), &old) != 0) return;
+  if (!S_ISREG(old.st_mode)) throw Error(path, "exists and is not a regular file; choose another name");
+  if (is_read_only(path, old))
+    throw Error(path, "is read-only; make it writable (chmod u+w, or check it out), or choose another name");
+}
+
+void OutputFile::abandon_all() {
+  unfinished_mutex.lock();
+  for (const OutputFile* output : unfinished) {
+    if (output->file_.is_named(output->hidden_)) ::unlink(output->hidden_.c_str());
+  }
+}
+
+void OutputFile::remove_leftovers(const Path& path) {
+  const Path target = follow_links(path);
+  for (int index = 0; index < kHiddenNames; ++index) {
+    const Path name = hidden_name(target, index);
+    int descriptor = ::open(name.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);  // NFS locks only writable files
+    if (descriptor < 0 && errno == EACCES) descriptor = ::open(name.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    const File leftover(descriptor, name);
+    if (leftover.is_open() && leftover.try_lock() && leftover.is_named(name)) ::unlink(name.c_str());
+  }
+}
+
+void OutputFile::append(ByteSpan bytes) {
+  file_.write(appended_, bytes);
+  appended_ += bytes.size();
+}
+
+File OutputFile::make_spool() const {
+  Path name;
+  File spool = claim_hidden_name(target_, file_.name(), name);
+  ::unlink(name.c_str());
+  return spool;
+}
+
+void OutputFile::start_writeback(PageCache cache) {
+  constexpr off_t kStep = 8 << 20;
+  constexpr off_t kOnItsWay = 4 * kStep;
+  const off_t end = static_cast<off_t>(file_.size()) / kStep * kStep;
+  off_t start = written_back_;
+  if (end <= start || !written_back_.compare_exchange_strong(start, end)) return;
+  ::sync_file_range(file_.descriptor(), start, end - start, SYNC_FILE_RANGE_WRITE);
+  if (cache == PageCache::release && end > kOnItsWay)
+    ::posix_fadvise(file_.descriptor(), 0, end - kOnItsWay, POSIX_FADV_DONTNEED);
+}
+
+void OutputFile::sync() const {
+  if (::fdatasync(file_.descriptor()) != 0) throw system_error(file_.name(), "cannot write");
+}
+
+void OutputFile::commit() {
+  // Where locks do not reach across machines, another run may have put its own file under the hidden name.
+  if (!file_.is_named(hidden_))
+    throw Error(file_.name(), "another run is writing it too; run again when that has ended");
+  if (::rename(hidden_.c_str(), target_.c_str()) != 0) throw system_error(file_.name(), "cannot replace");
+}
+
+}  // namespace normbake

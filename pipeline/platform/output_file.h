@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+
+#include "pipeline/platform/file.h"
+
+namespace normbake {
+
+/// What becomes of a large output's pages once they are on disk. Released ones are used again, which is quicker than
+/// finding fresh ones and leaves other files cached. They are worth keeping if the output is about to be read.
+enum class PageCache { release, keep };
+
+/// A file that appears under its name only when it is complete and on disk.
+///
+/// Until `commit` it is a hidden file in the same folder, locked while its writer lives. The hidden name follows
+/// from the real one, so a later run finds and removes what a killed run left.
+class OutputFile {
+ public:
+  /// Makes missing folders. Through a symbolic link, the link's target is what gets replaced.
+  /// A read-only file is an error.
+  explicit OutputFile(const Path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Throws if a file of this name exists and may not be replaced, as the constructor would.
+  static void check_replaceable(const Path& path);
+  static void remove_leftovers(const Path& path);
+  /// For a process that is about to end: removes all its hidden files, and blocks whoever would make another.
+  static void abandon_all();
+
+  [[nodiscard]] const File& file() const { return file_; }
+  /// Writes behind what earlier calls of `append` wrote.
+  void append(ByteSpan bytes);
+  /// A nameless file on the same disk, which is gone once closed.
+  [[nodiscard]] File make_spool() const;
+
+  /// Lets the disk start on what has been written, so that `sync` has little left to wait for.
+  /// Any thread may call it at any time.
+  void start_writeback(PageCache cache);
+  /// Waits for the disk, which is when a full one or a failing server may first show.
+  void sync() const;
+  /// Replaces the old file. Call `sync` first.
+  void commit();
+
+ private:
+  Path target_;
+  Path hidden_;
+  File file_;
+  uint64_t appended_ = 0;
+  std::atomic<off_t> written_back_ = 0;
+};
+
+}  // namespace normbake

@@ -1,0 +1,138 @@
+#include "pipeline/state/journal_files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <random>
+
+namespace normbake::journal_files {
+namespace {
+
+constexpr std::string_view kExtension = ".state";
+constexpr std::string_view kDraftExtension = ".draft";
+constexpr std::string_view kCannotKeep = "cannot keep the build state";
+constexpr size_t kPieceBytes = 64 << 10;
+
+std::vector<Path> list_with(const Path& folder, std::string_view extension) {
+  std::vector<Path> files;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    if (entry->path().extension() == extension) files.push_back(entry->path());
+  }
+  return files;
+}
+
+Path new_name(const Path& folder, std::string_view extension) {
+  std::random_device random;
+  return folder / fmt::format("{:08x}{:08x}{}", random(), random(), extension);
+}
+
+File create_with(const Path& folder, std::string_view extension) {
+  std::error_code error;
+  if (std::filesystem::create_directory(folder, error)) {
+    const Path ignore = folder / ".gitignore";
+    File(::open(ignore.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), ignore).write(0, bytes_of("*\n"));
+  }
+  const Path path = new_name(folder, extension);
+  File file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path);
+  if (file.is_open()) return file;
+  if (error) errno = error.value();
+  throw system_error(folder, kCannotKeep);
+}
+
+bool has_ended(const Path& path) {
+  const File file(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), path);
+  // A shared lock keeps no reader out, even on SMB.
+  return file.is_open() && (::flock(file.descriptor(), LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK);
+}
+
+}  // namespace
+
+std::vector<Path> list(const Path& folder) { return list_with(folder, kExtension); }
+
+std::vector<Path> list_ended(const Path& folder) {
+  std::vector<Path> files = list(folder);
+  std::erase_if(files, std::not_fn(has_ended));
+  return files;
+}
+
+File create(const Path& folder) {
+  constexpr int kAttempts = 16;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    // Before the lock, another process may be looking whether the new file has ended.
+    if (File file = create_with(folder, kExtension); file.try_lock()) return file;
+  }
+  throw system_error(folder, kCannotKeep);
+}
+
+std::optional<Path> rename_anew(const Path& path) {
+  Path renamed = new_name(path.parent_path(), kExtension);
+  if (::rename(path.c_str(), renamed.c_str()) != 0) return std::nullopt;
+  return renamed;
+}
+
+bool read(const Path& path, const std::function<void(const JournalLine&)>& visit) try {
+  constexpr size_t kLongestLine = 256 << 20;
+  const File file = File::for_reading(path);
+  const Bytes piece(kPieceBytes);
+  JournalLine line;
+  std::string text;
+  uint64_t offset = 0;
+  while (const size_t count = file.read_some(offset, {piece.data(), piece.size()})) {
+    offset += count;
+    std::string_view rest = text_of(piece.view().first(count));
+    for (size_t end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
+      text += rest.substr(0, end);
+      rest.remove_prefix(end + 1);
+      if (line.parse(text)) visit(line);
+      text.clear();
+    }
+    if (text.size() < kLongestLine) text += rest;
+  }
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+Draft::Draft(const Path& folder) : file_(create_with(folder, kDraftExtension)), path_(file_.name()) {}
+
+Draft::~Draft() { ::unlink(path_.c_str()); }
+
+bool Draft::has_rivals() const {
+  // Both times are the file server's. A draft that is removed too early costs nothing but its merge.
+  constexpr std::chrono::minutes kAbandonedAfter(10);
+  std::error_code error;
+  const auto now = std::filesystem::last_write_time(path_, error);
+  if (error) return true;
+  bool found = false;
+  for (const Path& other : list_with(path_.parent_path(), kDraftExtension)) {
+    if (other == path_) continue;
+    const bool abandoned = std::filesystem::last_write_time(other, error) < now - kAbandonedAfter;
+    if (!abandoned || ::unlink(other.c_str()) != 0) found = true;
+  }
+  return found;
+}
+
+void Draft::add(const JournalLine& line) {
+  pending_ += line.to_text();
+  if (pending_.size() >= kPieceBytes) flush();
+}
+
+void Draft::flush() {
+  file_.write(size_, bytes_of(pending_));
+  size_ += pending_.size();
+  pending_.clear();
+}
+
+void Draft::publish() {
+  flush();
+  if (size_ == 0) return;
+  if (::fdatasync(file_.descriptor()) != 0) throw system_error(path_.parent_path(), kCannotKeep);
+  file_ = File();
+  if (!rename_anew(path_)) throw system_error(path_.parent_path(), kCannotKeep);
+}
+
+}  // namespace normbake::journal_files
