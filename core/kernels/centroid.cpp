@@ -136,7 +136,7 @@ class CentroidKernel final : public Kernel {
 
   [[nodiscard]] std::string warning() const override {
     if (seen_[0] == seen_[1]) return {};
-    return std::string("the mask is all ") + (seen_[1] ? "solid" : "void") + "; check 'solid' and 'threshold'";
+    return seen_[1] ? "the mask is all solid" : "the mask is all void";
   }
 
  private:

@@ -124,7 +124,7 @@ class SphericalKernel final : public Kernel {
         unit_(std::max(std::abs(settings.radius), std::abs(settings.amplitude))),
         base_(settings.radius / unit_),
         gain_(settings.amplitude / unit_) {
-    if (!(unit_ > 0)) throw Error("the sphere has no size; give a positive 'radius'");
+    if (!(unit_ > 0)) throw Error("the sphere has no size; give a positive radius");
     if (settings.space == Space::tangent) return;
     longitudes_ = Rows<float>(size.width, 2);
     for (int x = 0; x < size.width; ++x) {
@@ -159,9 +159,10 @@ class SphericalKernel final : public Kernel {
                               longitudes_.empty() ? nullptr : longitudes_[0] + area.x,
                               longitudes_.empty() ? nullptr : longitudes_[1] + area.x};
       if (!HWY_DYNAMIC_DISPATCH(spherical_normals)(slopes, parallel, area.width, normals)) {
-        throw Error("the surface reaches the sphere's centre in row " + std::to_string(y) +
-                    ", where a depth times 'amplitude' exceeds 'radius'; give the radius in the heights' unit, such as "
-                    "metres, or lower 'amplitude'");
+        throw Error(
+            "the surface reaches the sphere's centre in row " + std::to_string(y) +
+            ", where a depth times the amplitude exceeds the radius; give the radius in the heights' unit, such as "
+            "metres, or lower the amplitude");
       }
       sink(y, normals.row(slopes.value));
     }

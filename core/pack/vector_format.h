@@ -3,10 +3,10 @@
 #include <array>
 #include <vector>
 
+#include "normbake/convention.h"
+
 namespace normbake {
 
-/// `unity` has the textures of `opengl` but the left-handed world of `directx`.
-enum class Convention { opengl, directx, unity };
 enum class UpAxis { z, y, x };
 enum class Encoding { xyz, xy, octahedral, hemi_octahedral };
 enum class Range { unsigned_unit, signed_unit };

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "pipeline/api/job_spec.h"
 #include "pipeline/job/document.h"
 #include "pipeline/platform/threads.h"
 #include "pipeline/run/band_pipeline.h"
@@ -19,6 +20,11 @@ RunResult run_job_file(const Path& path, const RunOptions& options) {
 
 RunResult run_job_text(const std::string& text, const Path& folder, const RunOptions& options) {
   return run_jobs(read_jobs(*parse_document(text, "job"), folder), std::nullopt, options);
+}
+
+RunResult run_job(const JobSpec& job, const RunOptions& options) {
+  const Job checked = read_job(map_of(job), job.folder);
+  return run_jobs({&checked, 1}, std::nullopt, options);
 }
 
 void bake_in_parallel(const Kernel& kernel, PlaneView<const float> heights, PlaneView<Normal> out) {

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <set>
 
+#include "normbake/error.h"
 #include "pipeline/geo/gdal_crs.h"
 #include "pipeline/platform/plugin.h"
 
@@ -16,18 +17,20 @@ namespace {
 using Corner = std::array<double, 2>;
 
 /// Moves the corners so that the surface starts at 0, 0. Returns where that is, in the corners' own terms.
-Corner place(std::span<const Raster> tiles, std::span<const Corner> corners, TileLayout& layout) {
+Corner place(const Tiles& tiles, std::span<const Corner> corners, TileLayout& layout) {
   constexpr double kMaxSurfaceSide = 1 << 30;
   Corner origin = corners[0];
   for (const Corner& corner : corners) origin = {std::min(origin[0], corner[0]), std::min(origin[1], corner[1])};
-  for (size_t i = 0; i < tiles.size(); ++i) {
+  for (size_t i = 0; i < tiles.count; ++i) {
+    const Tile tile = tiles.at(i);
     const double x = corners[i][0] - origin[0];
     const double y = corners[i][1] - origin[1];
     if (!(std::max(x, y) < kMaxSurfaceSide)) {
-      throw Error(tiles[i].file->path, "lies more than 2^30 pixels from the set's other tiles; bake it in another job");
+      throw Error(std::string(tile.path),
+                  "lies more than 2^30 pixels from the set's other tiles; bake it in another job");
     }
-    const Rect& area = layout.areas.emplace_back(
-        Rect{static_cast<int>(x), static_cast<int>(y), tiles[i].size.width, tiles[i].size.height});
+    const Rect& area =
+        layout.areas.emplace_back(Rect{static_cast<int>(x), static_cast<int>(y), tile.size.width, tile.size.height});
     layout.size = {std::max(layout.size.width, area.right()), std::max(layout.size.height, area.bottom())};
   }
   return origin;
@@ -43,30 +46,35 @@ void join_across_date_line(const Georeference& place, std::vector<Corner>& corne
   double widest_gap = *starts.begin() + std::round(period) - *starts.rbegin();
   double first = *starts.begin();
   for (auto start = std::next(starts.begin()); start != starts.end(); ++start) {
-    if (const double gap = *start - *std::prev(start); gap > widest_gap && widest_gap > 0)
-      std::tie(widest_gap, first) = std::pair(gap, *start);
+    const double gap = *start - *std::prev(start);
+    if (gap > widest_gap && widest_gap > 0) {
+      widest_gap = gap;
+      first = *start;
+    }
   }
-  for (Corner& corner : corners) corner[0] += corner[0] < first ? std::round(period) : 0;
+  for (Corner& corner : corners) {
+    if (corner[0] < first) corner[0] += std::round(period);
+  }
 }
 
-Error disagreement(const Raster& tile, const Raster& other, std::string_view what, std::string_view remedy) {
-  return {tile.file->path, fmt::format("{} {}; {}", what, other.file->path, remedy)};
+Error disagreement(const Tile& tile, const Tile& other, std::string_view what, std::string_view remedy) {
+  return {std::string(tile.path), fmt::format("{} {}; {}", what, other.path, remedy)};
 }
 
 }  // namespace
 
-TileLayout layout_by_address(std::span<const Raster> tiles, std::span<const TileAddress> addresses, int overlap,
-                             bool y_runs_up) {
-  const Raster& first = tiles[0];
+TileLayout layout_by_address(const Tiles& tiles, std::span<const TileAddress> addresses, int overlap, bool y_runs_up) {
+  const Tile first = tiles.at(0);
   const Size step{first.size.width - overlap, first.size.height - overlap};
-  if (step.width < 1 || step.height < 1) throw Error(first.file->path, "is no larger than 'overlap'; lower that");
+  if (step.width < 1 || step.height < 1)
+    throw Error(std::string(first.path), "is no larger than 'overlap'; lower that");
   const std::optional<int64_t> zoom = addresses[0].zoom;
   const double tiles_around = std::exp2(static_cast<double>(zoom.value_or(0)));
 
   std::vector<Corner> corners;
-  std::map<Corner, const Raster*> taken;
-  for (size_t i = 0; i < tiles.size(); ++i) {
-    const Raster& tile = tiles[i];
+  std::map<Corner, size_t> taken;
+  for (size_t i = 0; i < tiles.count; ++i) {
+    const Tile tile = tiles.at(i);
     if (tile.size != first.size) {
       throw disagreement(tile, first,
                          fmt::format("is {}x{}, unlike the {}x{} of", tile.size.width, tile.size.height,
@@ -76,11 +84,11 @@ TileLayout layout_by_address(std::span<const Raster> tiles, std::span<const Tile
     const auto x = static_cast<double>(addresses[i].x);
     const auto y = static_cast<double>(addresses[i].y);
     if (zoom && (*zoom < 0 || *zoom > 30 || std::min(x, y) < 0 || std::max(x, y) >= tiles_around)) {
-      throw Error(tile.file->path, "its {z}, {x} and {y} are no Web Mercator address; check the pattern");
+      throw Error(std::string(tile.path), "its {z}, {x} and {y} are no Web Mercator address; check the pattern");
     }
     corners.push_back({x * step.width, (y_runs_up ? tiles_around - 1 - y : y) * step.height});
-    if (const auto [other, added] = taken.emplace(corners.back(), &tile); !added) {
-      throw disagreement(tile, *other->second, "has the same indices as", "remove one, or narrow the pattern");
+    if (const auto [other, added] = taken.emplace(corners.back(), i); !added) {
+      throw disagreement(tile, tiles.at(other->second), "has the same indices as", "remove one, or narrow the pattern");
     }
   }
   TileLayout layout;
@@ -98,20 +106,20 @@ TileLayout layout_by_address(std::span<const Raster> tiles, std::span<const Tile
   return layout;
 }
 
-TileLayout layout_by_georeference(std::span<const Raster> tiles) {
+TileLayout layout_by_georeference(const Tiles& tiles) {
   constexpr std::string_view kWarp = "bring them to one grid with gdalwarp -r cubic";
   constexpr double kTolerance = 0.01;  // pixels
-  const Raster& first = tiles[0];
-  const Georeference base = first.georeference().value_or(Georeference{});
+  const Tile first = tiles.at(0);
+  const Georeference base = first.georeference.value_or(Georeference{});
   std::set<std::string_view> same_crs;
   std::vector<Corner> corners;
-  for (const Raster& tile : tiles) {
-    const std::optional<Georeference> own_place = tile.georeference();
-    if (!own_place) {
-      throw Error(tile.file->path,
+  for (size_t i = 0; i < tiles.count; ++i) {
+    const Tile tile = tiles.at(i);
+    if (!tile.georeference) {
+      throw Error(std::string(tile.path),
                   "has no georeferencing to place it in a mosaic; use a pattern with {x} and {y} instead");
     }
-    const Georeference& own = *own_place;
+    const Georeference& own = *tile.georeference;
     if (own.crs.definition != base.crs.definition && !same_crs.contains(own.crs.definition)) {
       if (own.crs.definition.empty() || base.crs.definition.empty() ||
           !NORMBAKE_PLUGIN("gdal", normbake_same_crs)(own.crs.definition, base.crs.definition)) {

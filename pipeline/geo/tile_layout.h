@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
-#include "pipeline/surface/raster.h"
+#include "normbake/plane.h"
+#include "pipeline/geo/georeference.h"
 
 namespace normbake {
 
@@ -13,18 +15,31 @@ struct TileAddress {
   std::optional<int64_t> zoom;  ///< makes it a Web Mercator address
 };
 
-/// Where the rasters of a tile set lie on their common surface.
+/// A tile that is to be placed, north up.
+struct Tile {
+  std::string_view path;  ///< for messages
+  Size size;
+  std::optional<Georeference> georeference;
+};
+
+/// The tiles of a set, by their number. A large set's need not be in memory twice.
+struct Tiles {
+  size_t count = 0;
+  std::function<Tile(size_t)> at;
+};
+
+/// Where the tiles of a tile set lie on their common surface.
 struct TileLayout {
   Size size;
-  std::vector<Rect> areas;  ///< one for each raster
+  std::vector<Rect> areas;  ///< one for each tile
   std::optional<Georeference> georeference;
 };
 
 /// Places tiles of one size by their indices. Neighbours share `overlap` rows or columns.
-[[nodiscard]] TileLayout layout_by_address(std::span<const Raster> tiles, std::span<const TileAddress> addresses,
-                                           int overlap, bool y_runs_up);
+[[nodiscard]] TileLayout layout_by_address(const Tiles& tiles, std::span<const TileAddress> addresses, int overlap,
+                                           bool y_runs_up);
 
 /// Places georeferenced tiles, which must share a CRS and a grid.
-[[nodiscard]] TileLayout layout_by_georeference(std::span<const Raster> tiles);
+[[nodiscard]] TileLayout layout_by_georeference(const Tiles& tiles);
 
 }  // namespace normbake

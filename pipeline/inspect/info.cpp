@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "pipeline/kernels/kernel_table.h"
 #include "pipeline/plan/memory_plan.h"
 #include "pipeline/plan/scene.h"
 
@@ -14,58 +15,88 @@ std::string describe_storage(const PixelLayout& layout) {
   return fmt::format("tiles of {}x{}, decoded in parallel", layout.block.width, layout.block.height);
 }
 
-void describe_place(const Raster& raster, Facts& facts) {
+void describe_place(const Raster& raster, Description& lines) {
   const Orientation& turn = raster.orientation;
   if (turn != Orientation{}) {
-    facts.emplace_back("turned", fmt::format("{}{}{}to be top row first", turn.transposed ? "transposed, " : "",
+    lines.emplace_back("turned", fmt::format("{}{}{}to be top row first", turn.transposed ? "transposed, " : "",
                                              turn.columns_reversed ? "columns reversed, " : "",
                                              turn.rows_reversed ? "rows reversed, " : ""));
   }
   const std::optional<Georeference> georeference = raster.georeference();
   if (!georeference) return;
   const Georeference& place = *georeference;
-  facts.emplace_back("CRS", place.crs.name.empty() ? "none" : place.crs.name);
-  facts.emplace_back("corners", fmt::format("{:.10g}, {:.10g} to {:.10g}, {:.10g}", place.x_at(0, 0), place.y_at(0, 0),
+  lines.emplace_back("CRS", place.crs.name.empty() ? "none" : place.crs.name);
+  lines.emplace_back("corners", fmt::format("{:.10g}, {:.10g} to {:.10g}, {:.10g}", place.x_at(0, 0), place.y_at(0, 0),
                                             place.x_at(raster.size.width, raster.size.height),
                                             place.y_at(raster.size.width, raster.size.height)));
 }
 
-void describe_meaning(const Interpretation& meaning, Facts& facts) {
-  facts.insert(facts.end(), {{"height", meaning.channel_text},
+void describe_meaning(const Interpretation& meaning, Description& lines) {
+  lines.insert(lines.end(), {{"height", meaning.channel_text},
                              {"values", meaning.values_text},
                              {"nodata", meaning.nodata_text},
                              {"kind", meaning.elevation ? "elevation" : "texture"}});
 }
 
+const KernelType* first_kernel_with(const std::string& option) {
+  return &*std::ranges::find_if(kernel_types(), [&](const KernelType& kernel) {
+    return kernel.input == InputRole::heights && find_option(option, kernel) != nullptr;
+  });
+}
+
 }  // namespace
 
-Facts describe_input(const Path& path, const Settings& settings, uint64_t memory, Cancel cancel) {
+std::vector<const Option*> options_that_change_the_reading() {
+  std::vector<const Option*> options;
+  for (const Option* option : all_options()) {
+    const bool is_listed = std::ranges::find(options, option->name, &Option::name) != options.end();
+    if (!is_listed && (option->group == Option::Group::input || option->sets_scale)) options.push_back(option);
+  }
+  return options;
+}
+
+Job job_for_reading(const std::vector<Value::Entry>& options) {
+  const std::vector<const Option*> allowed = options_that_change_the_reading();
+  const KernelType* kernel = kernel_types().data();
+  for (const Value::Entry& entry : options) {
+    if (std::ranges::find(allowed, entry.key, &Option::name) == allowed.end())
+      throw Error(entry.shown_key() + " does not change how a file is read; leave it out");
+    kernel = std::max(kernel, first_kernel_with(entry.key));
+  }
+  Job job{.kernel = kernel, .settings = default_settings(*kernel)};
+  for (const Value::Entry& entry : options) {
+    if (const Option* option = find_option(entry.key, *kernel)) option->apply(entry, job.settings);
+  }
+  return job;
+}
+
+Description describe_file(const Path& path, const Job& job, const InspectOptions& options) {
   constexpr std::array kTypeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "half", "float32", "float64"};
-  const Raster raster = Raster::open(path, settings.read);
+  const Raster raster = Raster::open(path, job.settings.read);
   const ImageFile& file = *raster.file;
-  Facts facts{{"file", path.string()},
-              {"format", file.metadata.format + "; " + describe_storage(file.layout)},
-              {"size", fmt::format("{}x{}", raster.size.width, raster.size.height)},
-              {"type", fmt::format("{}{}", kTypeNames[static_cast<size_t>(file.layout.type)],
-                                   file.metadata.min_is_white ? ", min is white" : "")},
-              {"channels", fmt::format("{}", fmt::join(file.metadata.channel_names, ", "))}};
-  if (!file.metadata.description.empty()) facts.emplace_back("description", file.metadata.description);
-  describe_place(raster, facts);
-  const Job job{.kernel = settings.planet_radius ? KernelKind::spherical : KernelKind::planar, .settings = settings};
+  Description lines{{"file", path.string()},
+                    {"format", file.metadata.format + "; " + describe_storage(file.layout)},
+                    {"size", fmt::format("{}x{}", raster.size.width, raster.size.height)},
+                    {"type", fmt::format("{}{}", kTypeNames[static_cast<size_t>(file.layout.type)],
+                                         file.metadata.min_is_white ? ", min is white" : "")},
+                    {"channels", fmt::format("{}", fmt::join(file.metadata.channel_names, ", "))}};
+  if (!file.metadata.description.empty()) lines.emplace_back("description", file.metadata.description);
+  describe_place(raster, lines);
   const InputMatch input{path};
   const SurfaceFiles files{&job, {&input, 1}};
-  const SurveyOptions survey{memory > 0 ? memory : default_memory_budget(), cancel, Look::whole};
+  const SurveyOptions survey{options.memory > 0 ? options.memory : default_memory_budget(), options.cancel,
+                             Look::whole};
   try {
     const Scene scene(files, survey);
     const KernelSetup& setup = scene.north_up().setup;
-    describe_meaning(scene.surface().meaning(), facts);
-    facts.emplace_back("scale", setup.scale + (setup.value_limit ? ", unless a value is beyond +-16" : ""));
-    if (!setup.warning.empty()) facts.emplace_back("warning", setup.warning);
+    describe_meaning(scene.surface().meaning(), lines);
+    lines.emplace_back("scale", setup.scale + (setup.value_limit ? ", unless a value is beyond +-16" : ""));
+    if (!setup.warning.empty()) lines.emplace_back("warning", setup.warning);
   } catch (const Error& error) {
-    cancel.check();
-    facts.emplace_back("needs", error.what());
+    options.cancel.check();
+    lines.emplace_back("needs", error.what());
   }
-  return facts;
+  return lines;
 }
 
 }  // namespace normbake

@@ -1,18 +1,19 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "pipeline/options/settings.h"
-#include "pipeline/platform/cancel.h"
-#include "pipeline/platform/file.h"
+#include "normbake/inspect.h"
+#include "pipeline/inspect/normal_map.h"
+#include "pipeline/job/job.h"
 
 namespace normbake {
 
-/// Lines of a label and its text.
-using Facts = std::vector<std::pair<std::string, std::string>>;
+/// Those of inputs, and those that set the scale of heights. One of each name.
+[[nodiscard]] std::vector<const Option*> options_that_change_the_reading();
 
-/// How a planar bake with these settings will read the file. `memory` is as in `RunOptions`.
-[[nodiscard]] Facts describe_input(const Path& path, const Settings& settings, uint64_t memory, Cancel cancel);
+/// A job without files, for the first kernel that takes heights, or for a later one if an option is only that one's.
+/// Throws for other options, and for bad values.
+Job job_for_reading(const std::vector<Value::Entry>& options);
+
+/// How the job would read the file.
+[[nodiscard]] Description describe_file(const Path& path, const Job& job, const InspectOptions& options);
 
 }  // namespace normbake

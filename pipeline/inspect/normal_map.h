@@ -1,5 +1,6 @@
 #pragma once
 
+#include "normbake/inspect.h"
 #include "pipeline/formats/record.h"
 #include "pipeline/run/band_pipeline.h"
 #include "pipeline/surface/raster.h"
@@ -63,9 +64,6 @@ struct InspectOptions {
 /// A pass over maps of one size, with its memory checked. The caller sets `produce`.
 [[nodiscard]] BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_rows,
                                        const InspectOptions& options);
-
-/// Throws unless `path` names an image format and none of the inputs.
-void check_picture_path(const Path& path, const std::vector<Path>& inputs);
 
 /// Writes an 8-bit picture whose rows `pass.produce` gives as red, green and blue in -1..1.
 void write_picture(const Path& path, const BandPass& pass);

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "normbake/error.h"
+#include "normbake/job.h"
 
 namespace normbake {
 
@@ -22,9 +22,6 @@ class ErrorList : public Error {
   std::vector<std::string> messages_;
   std::string text_;
 };
-
-/// Each message of an `ErrorList`, or the one of any other exception.
-[[nodiscard]] std::vector<std::string> messages_of(const std::exception& error);
 
 /// Gathers what is wrong with a job file, so that one run tells it all.
 class Faults {

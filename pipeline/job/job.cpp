@@ -5,6 +5,7 @@
 #include "pipeline/formats/formats.h"
 #include "pipeline/formats/record.h"
 #include "pipeline/job/job_checks.h"
+#include "pipeline/kernels/kernel_table.h"
 
 namespace normbake {
 namespace {
@@ -39,21 +40,18 @@ const std::string& path_text(const Value& value) {
   return value.text;
 }
 
-Scope scope_of_any_kernel(std::string name) {
-  return {std::move(name), {"kernel", "input", "outputs"}, [](const Option&) { return true; }};
-}
+Scope scope_of_any_kernel(std::string name) { return {std::move(name), {"kernel", "input", "outputs"}, all_options()}; }
 
-Scope scope_of_job(KernelKind kernel) {
+Scope scope_of_job(const KernelType& kernel) {
   std::vector<std::string_view> structure{"kernel", "outputs"};
-  if (kernel != KernelKind::sphere) structure.emplace_back("input");
-  return {"a " + kKernelNames.of(kernel) + " job", structure,
-          [&](const Option& option) { return option.applies_to(kernel); }};
+  if (kernel.input != InputRole::none) structure.emplace_back("input");
+  return {"a " + kernel.name + " job", structure, options_of(kernel)};
 }
 
-Scope scope_of_output(KernelKind kernel) {
-  return {"an output", {"path"}, [&](const Option& option) {
-            return option.applies_to(kernel) && option.group == Option::Group::output;
-          }};
+Scope scope_of_output(const KernelType& kernel) {
+  std::vector<const Option*> options = options_of(kernel);
+  std::erase_if(options, [](const Option* option) { return option->group != Option::Group::output; });
+  return {"an output", {"path"}, options};
 }
 
 /// Reads as much of a job as it can. The job is of use only if that added no fault.
@@ -75,7 +73,8 @@ class JobReader {
     } else {
       read_options_without_kernel();
     }
-    if (job_.kernel != KernelKind::sphere) read_list("input", [&](const Value& input) { return read_input(input); });
+    if (job_.kernel->input != InputRole::none)
+      read_list("input", [&](const Value& input) { return read_input(input); });
     read_list("outputs", [&](const Value& output) { return read_output(output); });
     check_job(job_, map_, layer_, faults_);
     return std::move(job_);
@@ -110,11 +109,11 @@ class JobReader {
     const Entry* entry = find_here_or_above("kernel");
     if (entry == nullptr) return false;
     const std::string& text = entry->value->text;
-    if (const std::optional<KernelKind> kernel = kKernelNames.find(text)) {
-      job_.kernel = *kernel;
+    if (const KernelType* kernel = find_kernel(text)) {
+      job_.kernel = kernel;
       return true;
     }
-    const std::vector<std::string> names = kKernelNames.words();
+    const std::vector<std::string> names = kernel_names();
     const std::optional<std::string> meant = suggest_value(text, names);
     faults_.add({entry->place, fmt::format("unknown kernel '{}'; use {}{}", text, list_choices(names),
                                            meant ? "; " + did_you_mean({{*meant}}) : "")});
@@ -123,8 +122,8 @@ class JobReader {
   }
 
   void read_options() {
-    const Scope scope = scope_of_job(job_.kernel);
-    layer_.settings = default_settings(job_.kernel);
+    const Scope scope = scope_of_job(*job_.kernel);
+    layer_.settings = default_settings(*job_.kernel);
     layer_.apply(defaults_, scope, faults_);
     layer_.apply(map_, scope, faults_);
     layer_.check_keys(map_, scope, faults_);
@@ -132,7 +131,7 @@ class JobReader {
     // A flip of green that is meant for the textures would mirror a planet.
     const bool inherits_flip =
         job_.settings.output.vectors.convention == Convention::directx && find_entry(map_, "convention") == nullptr;
-    if (is_in_object_space(job_) && inherits_flip) {
+    if (job_.is_in_object_space() && inherits_flip) {
       reset("convention", "opengl", layer_.settings);
       job_.settings = layer_.settings;
     }
@@ -147,14 +146,16 @@ class JobReader {
     for (const KnownName& key : scope.keys) {
       if (key.name != "outputs") layer_.doubt(key.name);
     }
-    const Scope outputs = scope_of_output(job_.kernel);
-    layer_.settings = default_settings(job_.kernel);
+    job_.kernel = &kernel_types().front();  // the options of outputs are the same for all
+    const Scope outputs = scope_of_output(*job_.kernel);
+    layer_.settings = default_settings(*job_.kernel);
     layer_.apply(defaults_, outputs, faults_);
     layer_.apply(map_, outputs, faults_);
+    job_.settings = layer_.settings;
   }
 
   void reset(const std::string& name, const std::string& text, Settings& settings) const {
-    find_option(name, job_.kernel)->apply({name, {}, Value::scalar(text)}, settings);
+    find_option(name, *job_.kernel)->set(text, settings);
   }
 
   bool read_input(const Value& input) {
@@ -170,7 +171,7 @@ class JobReader {
       const bool is_unquoted_placeholder =
           output.entries.size() == 1 && output.entries[0].value->kind == Value::Kind::empty;
       if (is_unquoted_placeholder) throw no_path(output);
-      const Scope scope = scope_of_output(job_.kernel);
+      const Scope scope = scope_of_output(*job_.kernel);
       layer.apply(output, scope, faults_);
       layer.check_keys(output, scope, faults_);
       const Entry* entry = find_entry(output, "path");
@@ -210,7 +211,7 @@ Layer check_top_level(const Value& document, Faults& faults) {
   std::erase_if(checked.entries,
                 [](const Entry& entry) { return entry.key == "$schema" || entry.key.starts_with("x_"); });
   Layer layer;
-  layer.check_keys(checked, {"the job file", {"jobs", "defaults"}, [](const Option&) { return false; }}, faults);
+  layer.check_keys(checked, {"the job file", {"jobs", "defaults"}, {}}, faults);
   return layer;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pipeline/formats/formats.h"
+#include "pipeline/kernels/kernel_table.h"
 
 namespace normbake {
 namespace {
@@ -15,18 +16,26 @@ bool has_index(const OutputTemplate& name) { return name.has("{x}") || name.has(
 void check_options_are_used(const Job& job, const Value& map, const Layer& layer,
                             const std::vector<const Format*>& formats, std::string_view lack, Faults& faults) {
   for (const Entry& entry : map.entries) {
-    const Option* option = find_option(entry.key, job.kernel);
+    const Option* option = find_option(entry.key, *job.kernel);
     if (option == nullptr || option->group != Option::Group::output) continue;
     if (entry.merged || !layer.trusts({entry.key})) continue;
     const std::string& value = layer.settings.canonical.at(entry.key);
     if (value == "false" || value == "none") continue;  // which is what such a format does anyway
     const Feature feature = feature_set_by(entry.key);
     if (std::ranges::any_of(formats, [&](const Format* format) { return feature.is_in(*format); })) continue;
-    const std::string shown = entry.place.line > 0 ? "'" + entry.key + "'" : option->flag();
-    faults.add({entry.place, fmt::format("{} {}, so {} does nothing; remove it, or write {}", lack, feature.name, shown,
-                                         list_choices(feature.format_names()))},
+    faults.add({entry.place, fmt::format("{} {}, so {} does nothing; remove it, or write {}", lack, feature.name,
+                                         entry.shown_key(), list_choices(feature.format_names()))},
                entry.key);
   }
+}
+
+/// The kernels that find the surface of 2D terrain.
+std::string surface_markers() {
+  std::vector<std::string> names;
+  for (const KernelType& kernel : kernel_types()) {
+    if (kernel.marks_surface) names.push_back("'" + kernel.name + "'");
+  }
+  return list_choices(names);
 }
 
 void check_placeholders(const Job& job, const OutputTemplate& name, const Place& place) {
@@ -34,18 +43,19 @@ void check_placeholders(const Job& job, const OutputTemplate& name, const Place&
     return !job.inputs.empty() &&
            std::ranges::all_of(job.inputs, [&](const JobInput& input) { return input.pattern.has(placeholder); });
   };
-  if (has_index(name) && !job.settings.tile_size && !inputs_have("{x}")) {
+  if (has_index(name) && !job.settings.tiles.tile_size && !inputs_have("{x}")) {
     throw Error(place, name.text() + ": {x} and {y} need 'tile_size', or an input with {x} and {y}");
   }
-  const bool is_cut = job.settings.tile_size && has_index(name);
-  if (is_cut && (name.has("{z}") || (name.has("{stem}") && (job.settings.mosaic || inputs_have("{x}"))))) {
+  const bool is_cut = job.settings.tiles.tile_size && has_index(name);
+  if (is_cut && (name.has("{z}") || (name.has("{stem}") && (job.settings.tiles.mosaic || inputs_have("{x}"))))) {
     throw Error(place, name.text() +
                            ": 'tile_size' cuts a tile set anew, so its pieces have no {z} or {stem}; name them by "
                            "{x} and {y} alone, or drop 'tile_size'");
   }
   if (name.has("{z}") && !inputs_have("{z}")) throw Error(place, name.text() + ": {z} needs an input with {z}");
   if ((name.has("{stem}") || name.has("{dir}")) && job.inputs.empty()) {
-    throw Error(place, name.text() + ": a sphere has no input to give {stem} or {dir}; write the name out");
+    throw Error(place,
+                name.text() + ": a " + job.kernel->name + " has no input to give {stem} or {dir}; write the name out");
   }
 }
 
@@ -60,23 +70,19 @@ void check_tile_options(const Job& job, const Value& map, const Layer& layer, Fa
   const bool patterned =
       std::ranges::any_of(job.inputs, [](const JobInput& input) { return input.pattern.has("{x}"); });
   if (patterned || !layer.trusts({"input"})) return;
-  if (job.settings.overlap.value_or(0) > 0 && !job.settings.mosaic && layer.trusts({"mosaic"}))
+  if (job.settings.tiles.overlap.value_or(0) > 0 && !job.settings.tiles.mosaic && layer.trusts({"mosaic"}))
     refuse("overlap", "'overlap' needs an input with {x} and {y}");
-  if (job.settings.flip_tile_y)
+  if (job.settings.tiles.flip_tile_y)
     refuse("flip_tile_y", "'flip_tile_y' needs an input with {x} and {y}; for an image's rows use 'flip_y'");
 }
 
 }  // namespace
 
-bool is_in_object_space(const Job& job) {
-  return job.kernel == KernelKind::spherical && job.settings.space == Space::object;
-}
-
 void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults) {
   const std::string& name = output.path.text();
   const Format& format = format_of(name);
   check_options_are_used(job, map, layer, {&format}, fmt::format("{}: {} has no", name, format.name), faults);
-  for (const Conflict& conflict : find_conflicts(format, output.settings.output, is_in_object_space(job))) {
+  for (const Conflict& conflict : find_conflicts(format, output.settings.output, job.is_in_object_space())) {
     if (!layer.trusts(conflict.options)) continue;
     faults.add({layer.place_of(conflict.options, output.place), name + ": " + conflict.message}, conflict.options[0]);
   }
@@ -85,10 +91,9 @@ void check_output(const Job& job, const JobOutput& output, const Value& map, con
 
   if (!layer.trusts({"kernel"})) return;
   const bool lists_points = format.kind == Format::Kind::point_list;
-  if (lists_points && job.kernel != KernelKind::centroid)
-    faults.add({output.place, name + ": only 'centroid' writes point lists; name an image"});
-  if (!lists_points && output.settings.output.alpha == Alpha::height &&
-      find_option("amplitude", job.kernel) == nullptr) {
+  if (lists_points && !job.kernel->marks_surface)
+    faults.add({output.place, fmt::format("{}: only {} writes point lists; name an image", name, surface_markers())});
+  if (!lists_points && output.settings.output.alpha == Alpha::height && job.kernel->input != InputRole::heights) {
     faults.add(
         {layer.place_of({"alpha"}, output.place), "this kernel has no height for 'alpha: height'; use mask or none"},
         "alpha");
@@ -96,19 +101,15 @@ void check_output(const Job& job, const JobOutput& output, const Value& map, con
 }
 
 void check_job(const Job& job, const Value& map, const Layer& layer, Faults& faults) {
-  if (job.kernel == KernelKind::sphere && !job.settings.size && layer.trusts({"size"}))
-    faults.add({job.place, "a sphere needs 'size'; add it"});
+  for (const Conflict& conflict : job.kernel->find_conflicts(job.settings)) {
+    if (layer.trusts(conflict.options)) faults.add({layer.place_of(conflict.options, job.place), conflict.message});
+  }
   check_tile_options(job, map, layer, faults);
   if (layer.trusts({"outputs"})) {
     std::vector<const Format*> formats;
     formats.reserve(job.outputs.size());
     for (const JobOutput& output : job.outputs) formats.push_back(&format_of(output.path.text()));
     check_options_are_used(job, map, layer, formats, "no output of this job has", faults);
-  }
-  const auto [x, y] = job.settings.mask_edge;
-  if (x != y && std::min(x, y) >= MaskEdge::empty) {
-    faults.add({layer.place_of({"edge"}, job.place),
-                "void along one axis and solid along the other leave the corners open; use clamp for one"});
   }
 }
 

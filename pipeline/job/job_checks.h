@@ -7,8 +7,6 @@
 
 namespace normbake {
 
-[[nodiscard]] bool is_in_object_space(const Job& job);
-
 /// `map` is the output as it was written, and `layer` has its options. The job has its inputs already.
 void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults);
 

@@ -7,11 +7,9 @@ namespace {
 
 using Entry = Value::Entry;
 
-std::string advice_for(const std::string& key, const Scope& scope, const std::vector<Suggestion>& suggestions) {
+std::string advice_for(const std::string& key, const Scope& scope, const Advice& advice) {
   if (to_number(key)) return "if this is the end of a number, write it with a decimal point, not a comma";
-  if (!suggestions.empty()) return did_you_mean(suggestions);
-  if (const auto owners = kernels_with_option(key); !owners.empty())
-    return fmt::format("it belongs on a {} job", list_choices(owners));
+  if (!advice.text.empty()) return advice.text;
   std::vector<std::string> names;
   for (const KnownName& known : scope.keys) {
     if (std::ranges::find(names, known.name) == names.end()) names.emplace_back(known.name);
@@ -32,15 +30,10 @@ const Entry* find_entry(const Value& map, std::string_view key) {
   return found == map.entries.end() ? nullptr : &*found;
 }
 
-Scope::Scope(std::string title, const std::vector<std::string_view>& structure,
-             const std::function<bool(const Option&)>& wanted)
-    : name(std::move(title)) {
+Scope::Scope(std::string title, const std::vector<std::string_view>& structure, std::vector<const Option*> allowed)
+    : name(std::move(title)), options(std::move(allowed)) {
   for (const std::string_view key : structure) keys.push_back({key});
-  for (const Option& option : normbake::options()) {
-    if (!wanted(option)) continue;
-    options.push_back(&option);
-    keys.push_back({option.name, option.syntax.words});
-  }
+  for (const Option* option : options) keys.push_back({option->name, option->syntax.words});
 }
 
 void Layer::apply(const Value& map, const Scope& scope, Faults& faults) {
@@ -56,11 +49,11 @@ void Layer::apply(const Value& map, const Scope& scope, Faults& faults) {
 void Layer::check_keys(const Value& map, const Scope& scope, Faults& faults) {
   for (const Entry& entry : map.entries) {
     if (std::ranges::find(scope.keys, entry.key, &KnownName::name) != scope.keys.end()) continue;
-    const std::vector<Suggestion> suggestions = suggest_names(entry.key, scope.keys);
-    const std::string advice = advice_for(entry.key, scope, suggestions);
-    faults.add({entry.place, fmt::format("unknown key '{}' in {}; {}", entry.key, scope.name, advice)}, entry.key);
+    const Advice advice = advise_on(entry.key, scope.keys);
+    const std::string remedy = advice_for(entry.key, scope, advice);
+    faults.add({entry.place, fmt::format("unknown key '{}' in {}; {}", entry.key, scope.name, remedy)}, entry.key);
     doubt(entry.key);
-    for (const Suggestion& suggestion : suggestions) doubt(suggestion.name);
+    for (const Suggestion& suggestion : advice.suggestions) doubt(suggestion.name);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "pipeline/job/advice.h"
 #include "pipeline/job/faults.h"
-#include "pipeline/options/options.h"
+#include "pipeline/options/option.h"
 
 namespace normbake {
 
@@ -17,8 +17,7 @@ struct Scope {
   std::vector<const Option*> options;
 
   /// `structure` are the keys that are no options. They outlive the scope.
-  Scope(std::string title, const std::vector<std::string_view>& structure,
-        const std::function<bool(const Option&)>& wanted);
+  Scope(std::string title, const std::vector<std::string_view>& structure, std::vector<const Option*> allowed);
 };
 
 /// The options that hold at one level of a job file: its defaults, a job or an output.

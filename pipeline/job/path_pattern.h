@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "pipeline/platform/file.h"
-#include "pipeline/text/fields.h"
+#include "pipeline/surface/surface_request.h"
 
 namespace normbake {
 
@@ -13,11 +13,6 @@ namespace normbake {
 /// to `fields` and must agree with those there. With `classes`, `[a-z]` is a wildcard too. The case of the letters
 /// A to Z does not count.
 [[nodiscard]] bool match_name(std::string_view pattern, std::string_view name, bool classes, Fields& fields);
-
-struct InputMatch {
-  std::string path;  ///< a `Path` takes several times the memory
-  Fields fields;
-};
 
 /// An input: a path, a glob or a tile pattern.
 class InputPattern {

@@ -1,10 +1,10 @@
-#include "pipeline/job/schema.h"
-
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
-#include "pipeline/options/options.h"
+#include "normbake/options.h"
+#include "pipeline/kernels/kernel_table.h"
+#include "pipeline/options/shared_options.h"
 
 namespace normbake {
 namespace {
@@ -13,7 +13,9 @@ using Json = nlohmann::ordered_json;
 
 /// Options of one name differ between kernels, so each has its own definition.
 std::string definition_name(const Option& option) {
-  return option.kernels.size() == 1 ? kKernelNames.of(option.kernels[0]) + "_" + option.name : option.name;
+  if (option.group != Option::Group::kernel) return option.name;
+  const auto owns_it = [&](const KernelType& kernel) { return find_option(option.name, kernel) == &option; };
+  return std::ranges::find_if(kernel_types(), owns_it)->name + "_" + option.name;
 }
 
 Json reference(const std::string& name) { return {{"$ref", "#/definitions/" + name}}; }
@@ -24,6 +26,24 @@ Json closed_map(const Json& properties) {
 
 Json one_or_list(const Json& one) { return {{"anyOf", {one, {{"type", "array"}, {"items", one}, {"minItems", 1}}}}}; }
 
+std::string table_head(std::string_view title) {
+  return fmt::format("\n## {}\n\n| Option | Meaning | Values | Default |\n| --- | --- | --- | --- |\n", title);
+}
+
+std::string table_row(const Option& option, std::string_view remark = {}) {
+  return fmt::format("| `{}` | {}{} | {} | {} |\n", option.name, option.help, remark, option.syntax.accepts,
+                     option.default_in_words("`"));
+}
+
+std::string shared_table(std::string_view title, Option::Group group) {
+  std::string table = table_head(title);
+  for (const auto& [option, needs] : shared_options()) {
+    if (option.group != group) continue;
+    table += table_row(option, needs == SharedOption::Needs::heights ? " Only for kernels that take heights." : "");
+  }
+  return table;
+}
+
 }  // namespace
 
 std::string job_schema() {
@@ -31,8 +51,9 @@ std::string job_schema() {
   Json definitions;
   Json output = {{"path", path}};
   Json defaults = {
-      {"kernel", {{"enum", kKernelNames.words()}}}, {"input", reference("input")}, {"outputs", reference("outputs")}};
-  for (const Option& option : options()) {
+      {"kernel", {{"enum", kernel_names()}}}, {"input", reference("input")}, {"outputs", reference("outputs")}};
+  for (const Option* row : all_options()) {
+    const Option& option = *row;
     Json& definition = definitions[definition_name(option)] = Json::parse(option.syntax.schema);
     definition["description"] = fmt::format("{} Default: {}.", option.help, option.default_in_words(""));
     defaults[option.name]["anyOf"].push_back(reference(definition_name(option)));
@@ -46,13 +67,11 @@ std::string job_schema() {
   Json job = closed_map(defaults);
   definitions["defaults"] = job;
   job = {{"allOf", {reference("defaults")}}};
-  for (const auto& [name, kernel] : kKernelNames.entries) {
+  for (const KernelType& kernel : kernel_types()) {
     Json properties = {{"kernel", true}, {"outputs", true}};
-    if (kernel != KernelKind::sphere) properties["input"] = true;
-    for (const Option& option : options()) {
-      if (option.applies_to(kernel)) properties[option.name] = reference(definition_name(option));
-    }
-    const Json is_kernel = {{"required", {"kernel"}}, {"properties", {{"kernel", {{"const", name}}}}}};
+    if (kernel.input != InputRole::none) properties["input"] = true;
+    for (const Option* option : options_of(kernel)) properties[option->name] = reference(definition_name(*option));
+    const Json is_kernel = {{"required", {"kernel"}}, {"properties", {{"kernel", {{"const", kernel.name}}}}}};
     job["allOf"].push_back({{"if", is_kernel}, {"then", closed_map(properties)}});
   }
   definitions["job"] = job;
@@ -71,25 +90,13 @@ std::string option_reference() {
   std::string page =
       "# Options\n\nThis page is the output of `normbake schema --markdown`. In a job file an option is a key such as\n"
       "`pixel_size: [2, 3]`; on the command line it is a flag such as `--pixel-size 2,3`. Named values ignore case.\n";
-  const auto section = [&](std::string_view title, const auto& wanted) {
-    page += fmt::format("\n## {}\n\n| Option | Meaning | Values | Default |\n| --- | --- | --- | --- |\n", title);
-    for (const Option& option : options()) {
-      if (!wanted(option)) continue;
-      const bool heights_only = option.group == Option::Group::input && !option.applies_to(KernelKind::centroid);
-      page +=
-          fmt::format("| `{}` | {}{} | {} | {} |\n", option.name, option.help,
-                      heights_only ? " Not for `centroid`." : "", option.syntax.accepts, option.default_in_words("`"));
-    }
-  };
-  section("Inputs", [](const Option& option) { return option.group == Option::Group::input; });
-  section("Tile sets", [](const Option& option) { return option.group == Option::Group::tiles; });
-  for (const auto& entry : kKernelNames.entries) {
-    section(entry.first, [&](const Option& option) {
-      return option.group == Option::Group::kernel && option.applies_to(entry.second);
-    });
+  page += shared_table("Inputs", Option::Group::input);
+  page += shared_table("Tile sets", Option::Group::tiles);
+  for (const KernelType& kernel : kernel_types()) {
+    page += table_head(kernel.name);
+    for (const Option& option : kernel.options) page += table_row(option);
   }
-  section("Outputs", [](const Option& option) { return option.group == Option::Group::output; });
-  return page;
+  return page + shared_table("Outputs", Option::Group::output);
 }
 
 }  // namespace normbake

@@ -6,6 +6,7 @@
 
 #include "pipeline/formats/decoder.h"
 #include "pipeline/formats/record.h"
+#include "pipeline/text/suggestions.h"
 
 namespace normbake {
 namespace {
@@ -35,12 +36,16 @@ std::optional<int> integer_in(std::string_view text, int least, int most) {
   return number && *number == std::floor(*number) ? std::optional(static_cast<int>(*number)) : std::nullopt;
 }
 
+std::string as_one_text(const Value& value) {
+  if (value.kind != Value::Kind::list) return value.text;
+  return fmt::format("{}", fmt::join(items_of(value), ", "));
+}
+
 /// A type whose values are one piece of text, which `parse` reads and `print` spells.
 template <class T, class Parse, class Print>
 OptionType<T> text_type(Syntax syntax, Parse parse, Print print) {
   return {std::move(syntax), [=](const Value& value) -> std::optional<Parsed<T>> {
-            const std::optional<T> parsed = parse(fmt::format(
-                "{}", fmt::join(value.kind == Value::Kind::list ? items_of(value) : std::vector{value.text}, ", ")));
+            const std::optional<T> parsed = parse(as_one_text(value));
             if (!parsed) return std::nullopt;
             return Parsed<T>{*parsed, print(*parsed)};
           }};
@@ -84,6 +89,14 @@ Parsed<std::vector<DetailLevel>> spelled(const std::vector<DetailLevel>& levels)
 }
 
 }  // namespace
+
+std::string describe_misfit(const std::string& shown, const std::string& given, const Syntax& syntax) {
+  const std::string fault = given.empty() ? "has no usable value" : "cannot be '" + given + "'";
+  std::string message = fmt::format("{} {}; it takes {}", shown, fault, syntax.accepts);
+  if (const std::optional<std::string> meant = suggest_value(given, syntax.words))
+    message += "; " + did_you_mean({{*meant}});
+  return message;
+}
 
 std::vector<std::string> items_of(const Value& value, bool one_number_fits) {
   if (value.kind == Value::Kind::scalar) {
@@ -220,11 +233,12 @@ OptionType<std::vector<DetailLevel>> detail_type() {
       [](const Value& value) -> std::optional<Parsed<std::vector<DetailLevel>>> {
         std::vector<Value::Ptr> items = value.items;
         if (value.kind == Value::Kind::map) items = {std::make_shared<Value>(value)};
-        for (const std::string& text :
-             value.kind == Value::Kind::scalar ? items_of(value) : std::vector<std::string>()) {
-          // Without its weight, an item could be the second half of "4:0,5".
-          if (text.find(':') == std::string::npos) return std::nullopt;
-          items.push_back(Value::scalar(text));
+        if (value.kind == Value::Kind::scalar) {
+          for (const std::string& text : items_of(value)) {
+            // Without its weight, an item could be the second half of "4:0,5".
+            if (text.find(':') == std::string::npos) return std::nullopt;
+            items.push_back(Value::scalar(text));
+          }
         }
         std::vector<DetailLevel> levels;
         for (const Value::Ptr& item : items) {

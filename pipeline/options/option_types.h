@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/options/settings.h"
+#include "core/pack/vector_format.h"
+#include "normbake/stencil.h"
+#include "pipeline/formats/read_settings.h"
 #include "pipeline/options/value.h"
 #include "pipeline/text/names.h"
 
@@ -16,6 +18,14 @@ struct Syntax {
   std::string accepts;
   std::string schema;  ///< JSON
   std::vector<std::string> words;
+};
+
+/// "'edge' cannot be 'tile'; it takes ...; did you mean 'wrap'?", where `shown` is "'edge'".
+[[nodiscard]] std::string describe_misfit(const std::string& shown, const std::string& given, const Syntax& syntax);
+
+struct Amplitude {
+  double number = 1;
+  bool percent = false;
 };
 
 /// A parsed value, and the one spelling that stands for all of its spellings.
@@ -40,6 +50,7 @@ struct OptionType {
 [[nodiscard]] OptionType<bool> boolean_type();
 [[nodiscard]] OptionType<int> integer_type(int least, int most);
 [[nodiscard]] OptionType<double> number_type(double least, double most);
+[[nodiscard]] inline OptionType<double> length_type() { return number_type(1e-12, 1e12); }
 [[nodiscard]] OptionType<std::string> channel_type();
 [[nodiscard]] OptionType<Size> size_type();
 [[nodiscard]] OptionType<Amplitude> amplitude_type();
@@ -56,6 +67,11 @@ template <class T>
             if (!choice) return std::nullopt;
             return Parsed<T>{*choice, names.of(*choice)};
           }};
+}
+
+template <class T>
+[[nodiscard]] OptionType<T> choices(std::vector<std::pair<std::string, T>> entries) {
+  return choice_type(Names<T>{std::move(entries)});
 }
 
 /// `kCount` values, or one that stands for all.

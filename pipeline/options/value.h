@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "normbake/error.h"
+#include "pipeline/text/text.h"
 
 namespace normbake {
 
@@ -18,6 +19,10 @@ struct Value {
     Place place;  ///< of the key
     Ptr value;
     bool merged = false;  ///< from another map, by `<<`
+    bool is_flag = false;
+
+    /// For messages: "'pixel_size'", or "--pixel-size".
+    [[nodiscard]] std::string shown_key() const { return is_flag ? flag_for(key) : "'" + key + "'"; }
   };
 
   Kind kind = Kind::empty;

@@ -11,26 +11,40 @@ namespace {
 std::string describe_reading(const Job& job, const Surface& surface) {
   std::string text;
   const Verdict& verdict = surface.verdict();
-  if (surface.meaning().recipe.channels > 1 && job.kernel != KernelKind::centroid)
+  if (surface.meaning().recipe.channels > 1 && job.kernel->input == InputRole::heights)
     text += ", height from " + surface.meaning().channel_text;
   if (verdict.big_endian) text += ", big-endian";
   if (verdict.radii) text += ", stored as radii";
-  if (verdict.overlap > 0 && !job.settings.overlap) text += fmt::format(", overlap {}", verdict.overlap);
+  if (verdict.overlap > 0 && !job.settings.tiles.overlap) text += fmt::format(", overlap {}", verdict.overlap);
   return text;
+}
+
+SurfaceRequest request_for(const SurfaceFiles& files, VerdictStore* store) {
+  const Job& job = *files.job;
+  SurfaceRequest request{.files = files.files,
+                         .is_tile_set = files.is_tile_set,
+                         .role = job.kernel->input,
+                         .hints = job.kernel->hints(job.settings),
+                         .read = job.settings.read,
+                         .tiles = job.settings.tiles};
+  if (store != nullptr && !files.files.empty()) request.verdict = store->recall(files);
+  return request;
 }
 
 }  // namespace
 
-Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options) : job_(*files.job), surface_(files, options) {
+Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictStore* store)
+    : job_(*files.job), surface_(request_for(files, store), options) {
   views_.push_back(set_up_view({}));
   if (surface_.settle_scale(views_[0].setup.relief)) views_[0] = set_up_view({});
+  if (store != nullptr && !surface_.consulted().empty()) store->keep(files, surface_.verdict(), surface_.consulted());
   if (!surface_.rasters().empty() && surface_.rasters()[0].to_own_grid != Orientation{})
     views_.push_back(set_up_view(surface_.rasters()[0].to_own_grid));
 
   SourcePtr source = surface_.source(views_[0].setup.fills);
   if (const std::optional<double> limit = views_[0].setup.value_limit) {
     const Expectation is_texture{.range = {-*limit, *limit},
-                                 .failure = std::make_exception_ptr(elevation_in_texture(job_.kernel))};
+                                 .failure = std::make_exception_ptr(Error(views_[0].setup.beyond_limit))};
     source = guarded(source, {is_texture});
   }
   for (SceneView& view : views_) view.source = oriented(source, view.from_north_up);
@@ -70,7 +84,13 @@ SceneView Scene::set_up_view(Orientation orientation) const {
   SceneView view{.from_north_up = orientation};
   if (const std::optional<Georeference>& place = surface_.layout().georeference)
     view.georeference = place->flipped(surface_.size(), orientation.columns_reversed, orientation.rows_reversed);
-  view.setup = set_up_kernel(job_.kernel, job_.settings, surface_, view.georeference);
+  const KernelInput input{.size = surface_.size(),
+                          .tile_width = surface_.rasters().empty() ? 0 : surface_.rasters()[0].size.width,
+                          .meaning = surface_.meaning(),
+                          .verdict = surface_.verdict(),
+                          .georeference = view.georeference,
+                          .has_tile_address = surface_.has_tile_address()};
+  view.setup = job_.kernel->set_up(job_.settings, input);
   view.setup.scale += describe_reading(job_, surface_);
   view.setup.fingerprint += surface_.verdict().to_text();
   return view;

@@ -1,8 +1,25 @@
 #pragma once
 
-#include "pipeline/kernels/kernel_setup.h"
+#include "pipeline/job/job.h"
+#include "pipeline/surface/surface.h"
 
 namespace normbake {
+
+/// The files of one surface of a job: none, one image, or a tile set.
+struct SurfaceFiles {
+  const Job* job = nullptr;
+  std::span<const InputMatch> files;
+  bool is_tile_set = false;
+};
+
+/// Keeps verdicts from one run to the next, so that a run with nothing to do decodes nothing.
+class VerdictStore {
+ public:
+  virtual ~VerdictStore() = default;
+  [[nodiscard]] virtual std::optional<Verdict> recall(const SurfaceFiles& files) = 0;
+  /// `consulted`: the indices of the files whose content it follows from.
+  virtual void keep(const SurfaceFiles& files, const Verdict& verdict, const std::set<size_t>& consulted) = 0;
+};
 
 /// A surface with its kernel, seen one way round.
 struct SceneView {
@@ -22,7 +39,7 @@ class InputChanged : public Error {
 /// A surface with the kernel that its job sets up for it: all that a bake reads.
 class Scene {
  public:
-  Scene(const SurfaceFiles& files, const SurveyOptions& options);
+  Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictStore* store = nullptr);
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
   [[nodiscard]] const SceneView& north_up() const { return views_.front(); }

@@ -14,7 +14,7 @@ namespace {
 int64_t pixels_of(const Task& task) {
   if (task.scene != nullptr) return task.area.size().pixels();
   const Settings& settings = task.files.job->settings;
-  int64_t pixels = settings.size.value_or(Size{}).pixels();
+  int64_t pixels = task.files.job->size_without_input().pixels();
   try {
     for (const InputMatch& file : task.files.files) pixels += open_image(file.path, settings.read).layout.size.pixels();
   } catch (const Error&) {

@@ -28,8 +28,9 @@ Size cut_grid(const Scene& scene, int side) {
 
 class TaskList::Lister {
  public:
-  Lister(TaskList& list, std::span<const Job> jobs, const ProvenanceOf& provenance, const SurveyOptions& survey)
-      : list_(list), output_names_(jobs), provenance_(provenance), survey_(survey) {}
+  Lister(TaskList& list, std::span<const Job> jobs, const ProvenanceOf& provenance, const SurveyOptions& survey,
+         VerdictStore* verdicts)
+      : list_(list), output_names_(jobs), provenance_(provenance), survey_(survey), verdicts_(verdicts) {}
 
   void add_job(const Job& job) {
     if (job.inputs.empty()) add_surfaces({&job}, false);
@@ -47,7 +48,7 @@ class TaskList::Lister {
           if (const auto holes = describe_holes(tiles, input.pattern.text())) list_.warnings_.push_back(*holes);
           add_surfaces({&job, keep(std::move(tiles)), true}, false);
         }
-      } else if (job.settings.mosaic) {
+      } else if (job.settings.tiles.mosaic) {
         std::ranges::move(matches, std::back_inserter(mosaic));
       } else if (!matches.empty()) {
         add_surfaces({&job, keep(std::move(matches))}, true);
@@ -126,7 +127,7 @@ class TaskList::Lister {
 
   [[nodiscard]] static Kind kind_of(const JobOutput& output, const SurfaceFiles& files) {
     const bool indexed = output.path.has("{x}") || output.path.has("{y}");
-    if (indexed && files.job->settings.tile_size) return Kind::cut;
+    if (indexed && files.job->settings.tiles.tile_size) return Kind::cut;
     if (!files.is_tile_set) return Kind::whole;
     const bool by_folder = output.path.has("{dir}") && !files.files[0].fields.has("set");
     return indexed || output.path.has("{stem}") || by_folder ? Kind::each_tile : Kind::whole;
@@ -151,7 +152,7 @@ class TaskList::Lister {
     if (cut.empty() && per_tile.empty()) return;
     std::shared_ptr<const Scene> scene;
     try {
-      scene = std::make_shared<Scene>(files, survey_);
+      scene = std::make_shared<Scene>(files, survey_, verdicts_);
     } catch (...) {
       return add_failure(files, describe_failure(Task{files}.subject()));
     }
@@ -165,7 +166,7 @@ class TaskList::Lister {
   void add_cut_tiles(uint32_t index) {
     constexpr int64_t kMaxTiles = 1'000'000;
     const Series& series = list_.series_[index];
-    const int64_t count = cut_grid(*series.scene, series.files.job->settings.tile_size.value_or(1)).pixels();
+    const int64_t count = cut_grid(*series.scene, series.files.job->settings.tiles.tile_size.value_or(1)).pixels();
     if (count > kMaxTiles) {
       throw Error(series.outputs[0]->place,
                   fmt::format("this would be {} tiles, and the limit is {}; raise 'tile_size'", count, kMaxTiles));
@@ -196,18 +197,19 @@ class TaskList::Lister {
   OutputNames output_names_;
   const ProvenanceOf& provenance_;
   SurveyOptions survey_;
+  VerdictStore* verdicts_;
 };
 
 TaskList::TaskList(std::span<const Job> jobs, const std::optional<Path>& job_file, const ProvenanceOf& provenance,
-                   const SurveyOptions& survey) {
+                   const SurveyOptions& survey, VerdictStore* verdicts) {
   if (job_file) claims_.read_job_file(*job_file);
-  Lister lister(*this, jobs, provenance, survey);
+  Lister lister(*this, jobs, provenance, survey, verdicts);
   for (const Job& job : jobs) lister.add_job(job);
   lister.check_claims();
 }
 
 Rect TaskList::area_of_cut_tile(const Series& series, uint32_t number) {
-  const int side = series.files.job->settings.tile_size.value_or(1);
+  const int side = series.files.job->settings.tiles.tile_size.value_or(1);
   const auto [row, column] = std::div(static_cast<int>(number), cut_grid(*series.scene, side).width);
   return Rect{column * side, row * side, side, side}.clipped(Rect::of(series.scene->surface().size()));
 }
@@ -231,7 +233,7 @@ Task TaskList::operator[](size_t index) const {
   Task task = outline(index);
   Fields fields = task.tile != nullptr ? task.tile->fields : shared_fields(task.files);
   if (is_cut) {
-    const int side = series.files.job->settings.tile_size.value_or(1);
+    const int side = series.files.job->settings.tiles.tile_size.value_or(1);
     fields.set("x", std::to_string(task.area.x / side));
     fields.set("y", std::to_string(task.area.y / side));
   }

@@ -18,7 +18,7 @@ class TaskList {
   /// Throws if two bakes would write one path, or one would write over an input or `job_file`. What is wrong with
   /// the inputs themselves makes a task that has failed. `jobs` outlive the list.
   TaskList(std::span<const Job> jobs, const std::optional<Path>& job_file, const ProvenanceOf& provenance,
-           const SurveyOptions& survey);
+           const SurveyOptions& survey, VerdictStore* verdicts);
 
   [[nodiscard]] size_t size() const { return entries_.size(); }
   [[nodiscard]] Task operator[](size_t index) const;

@@ -20,7 +20,7 @@ using Clock = std::chrono::steady_clock;
 /// A task that is not open yet is weighed by the size of its files, which costs no reading of headers.
 double weight_of(const Task& task) {
   if (task.scene != nullptr) return 1 + static_cast<double>(task.area.size().pixels());
-  auto weight = 1 + static_cast<double>(task.files.job->settings.size.value_or(Size{}).pixels());
+  auto weight = 1 + static_cast<double>(task.files.job->size_without_input().pixels());
   for (const InputMatch& file : task.files.files) {
     std::error_code error;
     const uint64_t bytes = std::filesystem::file_size(file.path, error);
@@ -105,8 +105,7 @@ RunResult run_in_arena(std::span<const Job> jobs, const std::optional<Path>& job
   const auto provenance = [&](const Path& path) {
     return state != nullptr ? state->provenance(path) : Provenance::unknown;
   };
-  const TaskList tasks(jobs, job_file, provenance,
-                       {.memory = budget, .cancel = cancel, .look = Look::close, .store = state});
+  const TaskList tasks(jobs, job_file, provenance, {.memory = budget, .cancel = cancel, .look = Look::close}, state);
   RunResult result{.bakes_in_all_shards = tasks.size(), .warnings = tasks.warnings()};
   if (state != nullptr) deal_with_leftovers(tasks, *state, options, result);
 

@@ -1,4 +1,4 @@
-#include "pipeline/run/report.h"
+#include "normbake/report.h"
 
 #include <fmt/format.h>
 

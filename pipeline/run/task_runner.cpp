@@ -23,7 +23,7 @@ double seconds_since(Clock::time_point start) { return std::chrono::duration<dou
 BakeResult start_result(const Task& task, size_t index) {
   BakeResult result{.index = index,
                     .status = Status::failed,
-                    .kernel = kKernelNames.of(task.files.job->kernel),
+                    .kernel = task.files.job->kernel->name,
                     .inputs = task.inputs(),
                     .error = task.error};
   for (const Target& target : task.targets) result.outputs.push_back(target.path);
@@ -165,7 +165,7 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
   result.status = Status::built;
   result.warning = setup.warning;
   // The kernel's warning is about a whole surface: one tile may well be all sky.
-  if (result.warning.empty() && !is_tile) result.warning = setup.kernel->warning();
+  if (result.warning.empty() && !is_tile) result.warning = setup.warning_after_bake();
 }
 
 void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area,

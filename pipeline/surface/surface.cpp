@@ -48,38 +48,35 @@ std::vector<Expectation> idle_channels_of(const std::shared_ptr<ImageFile>& file
 
 }  // namespace
 
-Surface::Surface(const SurfaceFiles& files, const SurveyOptions& options)
-    : files_(files),
-      settings_(files.job->settings),
+Surface::Surface(SurfaceRequest request, const SurveyOptions& options)
+    : request_(std::move(request)),
       options_(options),
       cache_(options.cancel),
       sample_(rasters_, cache_, options.memory, options.cancel) {
-  if (files.files.empty()) {
-    layout_.size = settings_.size.value_or(Size{});
+  if (request_.role == InputRole::none) {
+    layout_.size = request_.hints.size;
     index_ = std::make_unique<TileIndex>(layout_.areas);
     return;
   }
-  const std::optional<Verdict> known = options.store != nullptr ? options.store->recall(files) : std::nullopt;
-  is_recalled_ = known.has_value();
-  verdict_ = known.value_or(Verdict{.overlap = settings_.overlap.value_or(0)});
+  verdict_ = request_.verdict.value_or(Verdict{.overlap = request_.tiles.overlap.value_or(0)});
   open_rasters();
   lay_out();
-  if (!is_recalled_) survey_and_lay_out(options.look);
+  if (!request_.verdict) survey_and_lay_out(options.look);
   index_ = std::make_unique<TileIndex>(layout_.areas);
   find_common_meaning();
 }
 
 void Surface::open_rasters() {
-  const size_t count = files_.files.size();
+  const size_t count = request_.files.size();
   rasters_.assign(count, {});
   std::vector<std::exception_ptr> errors(count);
   tbb::parallel_for(size_t{0}, count, [&](size_t i) {
     options_.cancel.check();
-    ReadSettings read = settings_.read;
-    if (const auto type = raw_type_of(files_.files[i].path); type && verdict_.big_endian)
+    ReadSettings read = request_.read;
+    if (const auto type = raw_type_of(request_.files[i].path); type && verdict_.big_endian)
       read.raw_type = RawType{type->type, true};
     try {
-      rasters_[i] = Raster::open(files_.files[i].path, read);
+      rasters_[i] = Raster::open(request_.files[i].path, read);
     } catch (const Error&) {
       errors[i] = std::current_exception();
     }
@@ -87,19 +84,19 @@ void Surface::open_rasters() {
   const auto model = std::ranges::find_if(rasters_, [](const Raster& raster) { return raster.file != nullptr; });
   for (size_t i = 0; i < count; ++i) {
     const bool placed_by_name =
-        model != rasters_.end() && !model->is_georeferenced() && files_.files[i].fields.has("x");
+        model != rasters_.end() && !model->is_georeferenced() && request_.files[i].fields.has("x");
     if (errors[i] && !placed_by_name) std::rethrow_exception(errors[i]);
-    if (errors[i]) rasters_[i] = unreadable_tile(*model, files_.files[i].path, errors[i]);
+    if (errors[i]) rasters_[i] = unreadable_tile(*model, request_.files[i].path, errors[i]);
     // As one block, a tile needs no open file between the rows that a wide set reads of it.
     constexpr uint64_t kSmallTileBytes = 32 << 20;
     ImageFile& file = *rasters_[i].file;
-    if (files_.is_tile_set && file.layout.forward_only && file.bytes() <= kSmallTileBytes)
+    if (request_.is_tile_set && file.layout.forward_only && file.bytes() <= kSmallTileBytes)
       file.block = file.layout.size;
   }
 }
 
 void Surface::survey_and_lay_out(Look look) {
-  const ReadSettings& read = settings_.read;
+  const ReadSettings& read = request_.read;
   const bool has_assumed_type = rasters_[0].file->metadata.format == kRawFormat && !read.raw_type && !read.raw_channels;
   if (has_assumed_type && survey_headerless(sample_, read)) {
     verdict_.big_endian = true;
@@ -107,19 +104,19 @@ void Surface::survey_and_lay_out(Look look) {
     open_rasters();
   }
 
-  if (files_.job->kernel != KernelKind::centroid) {
+  if (request_.role == InputRole::heights) {
     verdict_.channels = survey_channels(sample_, read, look);
-  } else if (settings_.solid) {
-    verdict_.solid = *settings_.solid;
+  } else if (request_.hints.solid) {
+    verdict_.solid = *request_.hints.solid;
   } else {
     const std::vector<Rect>& areas = layout_.areas;
     const size_t top = std::ranges::min_element(areas, {}, &Rect::y) - areas.begin();
     const size_t bottom = std::ranges::max_element(areas, {}, &Rect::bottom) - areas.begin();
-    verdict_.solid = survey_solid(sample_, settings_.centroid.threshold, top, bottom);
+    verdict_.solid = survey_solid(sample_, request_.hints.threshold, top, bottom);
   }
 
-  if (const std::vector<TileAddress> tiles = addresses(); !settings_.overlap && !tiles.empty()) {
-    verdict_.overlap = survey_overlap(sample_, tiles, settings_.flip_tile_y,
+  if (const std::vector<TileAddress> tiles = addresses(); !request_.tiles.overlap && !tiles.empty()) {
+    verdict_.overlap = survey_overlap(sample_, tiles, request_.tiles.flip_tile_y,
                                       [this](const ImageFile& file) { return in_own_values(interpret(file)); });
     if (verdict_.overlap > 0) lay_out();
   }
@@ -127,27 +124,32 @@ void Surface::survey_and_lay_out(Look look) {
 
 std::vector<TileAddress> Surface::addresses() const {
   std::vector<TileAddress> all;
-  if (!files_.is_tile_set || rasters_[0].is_georeferenced() || !files_.files[0].fields.has("x")) return all;
+  if (!request_.is_tile_set || rasters_[0].is_georeferenced() || !request_.files[0].fields.has("x")) return all;
   all.reserve(rasters_.size());
-  for (const InputMatch& file : files_.files) all.push_back(address_of(file.fields));
+  for (const InputMatch& file : request_.files) all.push_back(address_of(file.fields));
   return all;
 }
 
 void Surface::lay_out() {
-  if (!files_.is_tile_set) {
+  const auto tile_at = [this](size_t index) {
+    const Raster& raster = rasters_[index];
+    return Tile{.path = raster.file->path, .size = raster.size, .georeference = raster.georeference()};
+  };
+  const Tiles tiles{rasters_.size(), tile_at};
+  if (!request_.is_tile_set) {
     layout_ = {rasters_[0].size, {Rect::of(rasters_[0].size)}, rasters_[0].georeference()};
-  } else if (const std::vector<TileAddress> tiles = addresses(); tiles.empty()) {
-    layout_ = layout_by_georeference(rasters_);
+  } else if (const std::vector<TileAddress> named = addresses(); named.empty()) {
+    layout_ = layout_by_georeference(tiles);
   } else {
-    layout_ = layout_by_address(rasters_, tiles, verdict_.overlap, settings_.flip_tile_y);
+    layout_ = layout_by_address(tiles, named, verdict_.overlap, request_.tiles.flip_tile_y);
     has_tile_address_ = layout_.georeference.has_value();
   }
 }
 
 Interpretation Surface::interpret(const ImageFile& file) const {
-  if (files_.job->kernel == KernelKind::centroid) return interpret_mask(file, verdict_.solid == Solid::opaque);
+  if (request_.role == InputRole::mask) return interpret_mask(file, verdict_.solid == Solid::opaque);
   Interpretation meaning =
-      interpret_heights(file, settings_.read, verdict_.channels, settings_.gives_ground_size() || has_tile_address_);
+      interpret_heights(file, request_.read, verdict_.channels, request_.hints.has_ground_size || has_tile_address_);
   meaning.values.offset -= datum_ / meaning.metres.value_or(1);
   return meaning;
 }
@@ -166,11 +168,9 @@ void Surface::find_common_meaning() {
 }
 
 bool Surface::settle_scale(const std::optional<Relief>& relief) {
-  if (relief && !is_recalled_ && (relief->is_assumed || relief->planet_radius > 0)) {
+  if (relief && !request_.verdict && (relief->is_assumed || relief->planet_radius > 0)) {
     verdict_.radii = survey_scale(sample_, *relief, [this](const ImageFile& file) { return interpret(file); });
   }
-  if (options_.store != nullptr && !is_recalled_ && !sample_.consulted().empty())
-    options_.store->keep(files_, verdict_, sample_.consulted());
   if (!relief || !verdict_.radii) return false;
   datum_ = relief->planet_radius;
   find_common_meaning();

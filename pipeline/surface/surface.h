@@ -1,41 +1,24 @@
 #pragma once
 
-#include "pipeline/job/job.h"
 #include "pipeline/surface/mosaic.h"
+#include "pipeline/surface/surface_request.h"
 #include "pipeline/surface/survey/fills.h"
 #include "pipeline/surface/survey/guard.h"
 #include "pipeline/surface/survey/survey.h"
 
 namespace normbake {
 
-/// The files of one surface: none for a sphere, one image, or a tile set.
-struct SurfaceFiles {
-  const Job* job = nullptr;
-  std::span<const InputMatch> files;
-  bool is_tile_set = false;
-};
-
-/// Keeps verdicts from one run to the next, so that a run with nothing to do decodes nothing.
-class VerdictStore {
- public:
-  virtual ~VerdictStore() = default;
-  [[nodiscard]] virtual std::optional<Verdict> recall(const SurfaceFiles& files) = 0;
-  /// `consulted`: the indices of the files whose content it follows from.
-  virtual void keep(const SurfaceFiles& files, const Verdict& verdict, const std::set<size_t>& consulted) = 0;
-};
-
 struct SurveyOptions {
   uint64_t memory = 0;
   Cancel cancel;
   Look look = Look::glance;  ///< as for `survey_channels`
-  VerdictStore* store = nullptr;
 };
 
 /// The values of some files as one image, north up. The bakes of its tiles share it, and so share what is decoded.
 class Surface {
  public:
   /// Reads the headers, and surveys all but the scale.
-  Surface(const SurfaceFiles& files, const SurveyOptions& options);
+  Surface(SurfaceRequest request, const SurveyOptions& options);
   Surface(const Surface&) = delete;
   Surface& operator=(const Surface&) = delete;
 
@@ -50,12 +33,14 @@ class Surface {
   /// The first file's, to whose terms all others are brought.
   [[nodiscard]] const Interpretation& meaning() const { return meaning_; }
   [[nodiscard]] const Verdict& verdict() const { return verdict_; }
+  /// The indices of the files that the survey has looked at.
+  [[nodiscard]] const std::set<size_t>& consulted() const { return sample_.consulted(); }
   [[nodiscard]] bool has_tile_address() const { return has_tile_address_; }
   [[nodiscard]] BlockCache& cache() const { return cache_; }
 
   /// The indices of the rasters that show in `area`, in ascending order.
   [[nodiscard]] std::vector<size_t> tiles_in(const Rect& area) const { return index_->tiles_in(area); }
-  [[nodiscard]] bool has_file_in(const Rect& area) const { return !files_.is_tile_set || !tiles_in(area).empty(); }
+  [[nodiscard]] bool has_file_in(const Rect& area) const { return !request_.is_tile_set || !tiles_in(area).empty(); }
   /// Where `area` lies. A tile keeps its file's own coordinates.
   [[nodiscard]] std::optional<Georeference> place_of(const Rect& area) const;
   /// Whether the input declares nodata, or no tile covers some of `area`.
@@ -71,14 +56,12 @@ class Surface {
   void find_common_meaning();
   [[nodiscard]] SourcePtr source_of(const Raster& raster, const std::optional<FillScale>& fills) const;
 
-  SurfaceFiles files_;
-  const Settings& settings_;
+  SurfaceRequest request_;
   SurveyOptions options_;
   mutable BlockCache cache_;
   std::vector<Raster> rasters_;
   Sample sample_;
   Verdict verdict_;
-  bool is_recalled_ = false;
   TileLayout layout_;
   std::unique_ptr<TileIndex> index_;
   bool has_tile_address_ = false;

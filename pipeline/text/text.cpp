@@ -88,6 +88,8 @@ std::optional<double> to_number(std::string_view text) {
   return number;
 }
 
+std::string flag_for(const std::string& key) { return "--" + replace_all(key, "_", "-"); }
+
 std::string bare_word(std::string_view word) {
   std::string bare = lower_case(word);
   std::erase_if(bare, [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });

@@ -83,8 +83,8 @@ TEST(Centroid, WarnsOfAUniformMask) {
     (void)bake(*kernel, mask.view());
     return kernel->warning();
   };
-  EXPECT_EQ(warning(false, 1), "the mask is all solid; check 'solid' and 'threshold'");
-  EXPECT_EQ(warning(true, 1), "the mask is all void; check 'solid' and 'threshold'");
+  EXPECT_EQ(warning(false, 1), "the mask is all solid");
+  EXPECT_EQ(warning(true, 1), "the mask is all void");
   EXPECT_EQ(warning(false, 0.5), "");
   EXPECT_THROW((void)centroid_kernel({8, 8}, {0}), Error);
 }

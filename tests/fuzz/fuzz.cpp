@@ -16,7 +16,7 @@
 #include "pipeline/formats/tiff/tiff_decoder.h"
 #include "pipeline/job/document.h"
 #include "pipeline/job/job.h"
-#include "pipeline/options/options.h"
+#include "pipeline/options/option_types.h"
 #include "pipeline/state/content_hash.h"
 #include "pipeline/state/journal.h"
 

@@ -156,7 +156,7 @@ TEST_F(JobFile, TheNearestSettingWins) {
   EXPECT_EQ(output(0, 1).depth, Depth::f32);
   EXPECT_EQ(output(0, 1).vectors.convention, Convention::opengl);
   EXPECT_EQ(output(0, 1).mips, true);
-  EXPECT_EQ(jobs[0].settings.stencil.levels.size(), 2);
+  EXPECT_EQ(std::ranges::count(jobs[0].settings.canonical.at("blur"), ':'), 2);
   EXPECT_EQ(output(1, 0).vectors.convention, Convention::opengl) << "a default must not mirror a planet";
   EXPECT_EQ(output(2, 0).vectors.convention, Convention::directx);
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include "pipeline/inspect/check.h"
+#include <cmath>
+
 #include "tools/normbake/console.h"
 
 namespace normbake {
@@ -19,30 +20,30 @@ std::string describe_convention(const Findings& findings) {
                      std::abs(findings.curl_agreement));
 }
 
+const char* describe_tiling(const Findings& findings) {
+  const auto [across, down] = findings.tiles;
+  if (across && down) return "yes";
+  if (across) return "only left to right";
+  return down ? "only top to bottom" : "no";
+}
+
 ExitStatus check(const Arguments& arguments) {
-  const InspectOptions options = arguments.inspect();
-  const NormalMap map(arguments.at("NORMALS"), options.cancel);
-  const Findings findings = check_map(map, options);
+  const std::string& path = arguments.at("NORMALS");
+  const Findings findings = check_normal_map(path, arguments.run);
   const std::string lengths = fmt::format("mean {:.4f}; {:.1f}% are within a tenth of 1", findings.mean_length,
                                           100 * findings.share_of_unit_length);
   if (!findings.is_normal_map) {
-    throw Error(map.path(), "is no normal map: its pixels are not unit vectors (length: " + lengths +
-                                "); if it is a height map, bake it with 'normbake planar'");
+    throw Error(path, "is no normal map: its pixels are not unit vectors (length: " + lengths +
+                          "); if it is a height map, bake it with 'normbake planar'");
   }
-  const auto [across, down] = findings.tiles;
-  print_facts({{"size", fmt::format("{}x{}", map.size().width, map.size().height)},
-               {"encoding",
-                kEncodingNames.of(map.format().vectors.encoding) + ", " + kRangeNames.of(map.format().vectors.range)},
-               {"length", lengths},
-               {"flat", describe_flat(findings)},
-               {"tiles", across && down ? "yes"
-                         : across       ? "only left to right"
-                         : down         ? "only top to bottom"
-                                        : "no"},
-               {"convention", describe_convention(findings)}});
-  if (map.is_recorded() && findings.convention && findings.convention != map.format().vectors.convention) {
-    print_problem(map.path() + ": warning: its metadata records the other convention");
-  }
+  print_description({{"size", fmt::format("{}x{}", findings.size.width, findings.size.height)},
+                     {"encoding", findings.encoding},
+                     {"length", lengths},
+                     {"flat", describe_flat(findings)},
+                     {"tiles", describe_tiling(findings)},
+                     {"convention", describe_convention(findings)}});
+  if (findings.recorded_convention && findings.convention && findings.convention != findings.recorded_convention)
+    print_problem(path + ": warning: its metadata records the other convention");
   return kSucceeded;
 }
 

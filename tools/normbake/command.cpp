@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "normbake/simd.h"
-#include "pipeline/job/advice.h"
 
 namespace normbake {
 namespace {
@@ -24,32 +23,46 @@ uint64_t parse_memory(const std::string& given) {
   return static_cast<uint64_t>(bytes);
 }
 
-}  // namespace
-
-Error bad_value(const std::string& flag, const std::string& text, const Syntax& syntax) {
-  const std::optional<std::string> meant = suggest_value(text, syntax.words);
-  return Error(fmt::format("{} cannot be '{}'; it takes {}{}", flag, text, syntax.accepts,
-                           meant ? "; " + did_you_mean({{*meant}}) : ""));
+std::vector<Command> list_commands() {
+  std::vector<Command> all{run_command()};
+  for (const KernelInfo& kernel : kernels()) all.push_back(kernel_command(kernel));
+  all.insert(all.end(), {info_command(), preview_command(), compare_command(), check_command(), merge_command(),
+                         schema_command(), completions_command()});
+  return all;
 }
+
+}  // namespace
 
 std::optional<std::string> Arguments::find(const std::string& name) const {
   const auto found = values.find(name);
   return found == values.end() ? std::nullopt : std::optional(found->second.back());
 }
 
+std::optional<int> Arguments::integer(const std::string& name, int least, int most) const {
+  if (const auto text = find(name)) return read_integer(name, *text, least, most);
+  return std::nullopt;
+}
+
+std::optional<double> Arguments::number(const std::string& name, double least, double most) const {
+  if (const auto text = find(name)) return read_number(name, *text, least, most);
+  return std::nullopt;
+}
+
+std::optional<std::string> Arguments::word(const std::string& name, const std::vector<std::string>& words) const {
+  if (const auto text = find(name)) return read_word(name, *text, words);
+  return std::nullopt;
+}
+
+Options Arguments::options(const std::vector<OptionInfo>& known) const {
+  Options given;
+  for (const OptionInfo& option : known) {
+    if (const auto text = find(option.flag)) given[option.flag] = *text;
+  }
+  return given;
+}
+
 const std::vector<Command>& commands() {
-  static const std::vector<Command> all{run_command(),
-                                        kernel_command(KernelKind::planar),
-                                        kernel_command(KernelKind::spherical),
-                                        kernel_command(KernelKind::sphere),
-                                        kernel_command(KernelKind::centroid),
-                                        info_command(),
-                                        preview_command(),
-                                        compare_command(),
-                                        check_command(),
-                                        merge_command(),
-                                        schema_command(),
-                                        completions_command()};
+  static const std::vector<Command> all = list_commands();
   return all;
 }
 
@@ -64,19 +77,22 @@ std::vector<Parameter> common_parameters() {
 }
 
 void apply_common_flags(Arguments& arguments) {
-  arguments.run.threads = arguments.parsed("--threads", integer_type(1, 1024)).value_or(0);
+  arguments.run.threads = arguments.integer("--threads", 1, 1024).value_or(0);
   if (const auto memory = arguments.find("--memory")) arguments.run.memory = parse_memory(*memory);
   if (const auto target = arguments.find("--simd")) use_simd_target(lower_case(*target));
 }
 
-Parameter parameter_of(const Option& option) {
-  constexpr std::array kGroups{"Input", "Tile sets", "Kernel", "Output"};
-  const std::string group = kGroups[static_cast<size_t>(option.group)];
-  const std::string fallback = option.default_in_words("");
-  if (option.is_switch()) return {option.flag(), "", fmt::format("{} Default: {}.", option.help, fallback), group};
-  return {option.flag(), "VALUE",
-          fmt::format("{} Takes {}. Default: {}.", option.help, option.syntax.accepts, fallback), group,
-          option.syntax.words};
+Parameter parameter_of(const OptionInfo& option) {
+  if (option.is_switch) {
+    return {.name = option.flag,
+            .help = fmt::format("{} Default: {}.", option.help, option.default_value),
+            .group = option.group};
+  }
+  return {.name = option.flag,
+          .value_name = "VALUE",
+          .help = fmt::format("{} Takes {}. Default: {}.", option.help, option.accepts, option.default_value),
+          .group = option.group,
+          .words = option.words};
 }
 
 Parameter positional(std::string name, std::string help) {

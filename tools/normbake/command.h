@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "normbake/run.h"
-#include "pipeline/inspect/normal_map.h"
-#include "pipeline/options/options.h"
+#include "normbake/job.h"
+#include "normbake/options.h"
+#include "normbake/text.h"
 
 namespace normbake {
 
@@ -25,8 +25,6 @@ struct Parameter {
   bool repeats = false;
 };
 
-[[nodiscard]] Error bad_value(const std::string& flag, const std::string& text, const Syntax& syntax);
-
 /// What the user gave, by parameter name.
 struct Arguments {
   std::map<std::string, std::vector<std::string>> values;
@@ -35,17 +33,14 @@ struct Arguments {
   [[nodiscard]] std::optional<std::string> find(const std::string& name) const;
   [[nodiscard]] const std::string& at(const std::string& name) const { return values.at(name).front(); }
   [[nodiscard]] bool is_on(const std::string& name) const { return find(name) == "true"; }
-  [[nodiscard]] InspectOptions inspect() const { return {run.memory, Cancel(run.cancel)}; }
 
-  /// Throws if the value does not fit the type.
-  template <class T>
-  [[nodiscard]] std::optional<T> parsed(const std::string& name, const OptionType<T>& type) const {
-    const std::optional<std::string> text = find(name);
-    if (!text) return std::nullopt;
-    const auto result = type.parse(*Value::scalar(*text));
-    if (!result) throw bad_value(name, *text, type.syntax);
-    return result->value;
-  }
+  /// These three throw if the value does not fit.
+  [[nodiscard]] std::optional<int> integer(const std::string& name, int least, int most) const;
+  [[nodiscard]] std::optional<double> number(const std::string& name, double least, double most) const;
+  [[nodiscard]] std::optional<std::string> word(const std::string& name, const std::vector<std::string>& words) const;
+
+  /// Those of `known` whose flags were given.
+  [[nodiscard]] Options options(const std::vector<OptionInfo>& known) const;
 };
 
 /// The work of a command whose arguments are valid. What it throws is a failure rather than bad usage.
@@ -61,7 +56,7 @@ struct Command {
 };
 
 [[nodiscard]] Command run_command();
-[[nodiscard]] Command kernel_command(KernelKind kernel);
+[[nodiscard]] Command kernel_command(const KernelInfo& kernel);
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command preview_command();
 [[nodiscard]] Command compare_command();
@@ -75,8 +70,8 @@ struct Command {
 /// Reads the common flags into `arguments.run`, and chooses the SIMD target.
 void apply_common_flags(Arguments& arguments);
 
-/// The flag for a row of the option table.
-[[nodiscard]] Parameter parameter_of(const Option& option);
+/// The flag for an option of jobs.
+[[nodiscard]] Parameter parameter_of(const OptionInfo& option);
 [[nodiscard]] Parameter positional(std::string name, std::string help);
 
 }  // namespace normbake

@@ -4,8 +4,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "pipeline/job/advice.h"
-
 namespace normbake {
 namespace {
 
@@ -42,14 +40,19 @@ void add_parameter(CLI::App& app, const Parameter& parameter, Arguments& argumen
   option->group(parameter.group);
 }
 
+bool is_switch_of_jobs(const std::string& flag) {
+  for (const KernelInfo& kernel : kernels()) {
+    const auto option = std::ranges::find(kernel.options, flag, &OptionInfo::flag);
+    if (option != kernel.options.end() && option->is_switch) return true;
+  }
+  return false;
+}
+
 /// Lets a switch take its value as the next word, as in `--mips false`.
 std::vector<std::string> reversed_for_parser(std::span<const std::string> words) {
   std::vector<std::string> joined;
   for (const std::string& word : words) {
-    const auto is_last = [&](const Option& option) {
-      return option.is_switch() && !joined.empty() && option.flag() == joined.back();
-    };
-    if (std::ranges::any_of(options(), is_last) && boolean_type().parse(*Value::scalar(word))) {
+    if (!joined.empty() && to_boolean(word).has_value() && is_switch_of_jobs(joined.back())) {
       joined.back() += "=" + word;
     } else {
       joined.push_back(word);
@@ -71,9 +74,7 @@ std::string advice_for(std::string_view word, const Command* command) {
   for (const Parameter& parameter : parameters) {
     if (parameter.name.starts_with('-')) known.push_back({parameter.name, parameter.words});
   }
-  if (const auto suggestions = suggest_names(word, known); !suggestions.empty()) return did_you_mean(suggestions);
-  if (const auto owners = kernels_with_option(word); !owners.empty())
-    return fmt::format("it belongs on a {} job", list_choices(owners));
+  if (std::string advice = advice_on_name(word, known); !advice.empty()) return advice;
   return fmt::format("see 'normbake {}--help'", command != nullptr ? command->name + " " : "");
 }
 

@@ -1,21 +1,22 @@
 #include <fmt/core.h>
 
-#include "pipeline/inspect/compare.h"
 #include "tools/normbake/console.h"
 
 namespace normbake {
 namespace {
 
 ExitStatus compare(const Arguments& arguments, std::optional<double> limit) {
-  const InspectOptions options = arguments.inspect();
-  const NormalMap first(arguments.at("A"), options.cancel);
-  const NormalMap second(arguments.at("B"), options.cancel);
-  const double white_angle = limit.value_or(0) > 0 ? limit.value_or(0) : 10;
-  const Comparison angles = compare_maps(first, second, arguments.find("--output"), white_angle, options);
-  print_facts({{"mean", fmt::format("{:.4g} degrees", angles.mean)},
-               {"99th percentile", fmt::format("{:.3g} degrees", angles.percentile_99)},
-               {"largest", fmt::format("{:.4g} degrees at column {}, row {}", angles.largest, angles.x, angles.y)}});
-  if (first.is_recorded() && second.is_recorded() && first.format().vectors.axes() != second.format().vectors.axes()) {
+  std::optional<DifferencePicture> picture;
+  if (const auto path = arguments.find("--output")) {
+    picture = DifferencePicture{*path};
+    if (limit && *limit > 0) picture->white_angle = *limit;
+  }
+  const Comparison angles = compare_normal_maps(arguments.at("A"), arguments.at("B"), picture, arguments.run);
+  print_description(
+      {{"mean", fmt::format("{:.4g} degrees", angles.mean)},
+       {"99th percentile", fmt::format("{:.3g} degrees", angles.percentile_99)},
+       {"largest", fmt::format("{:.4g} degrees at column {}, row {}", angles.largest, angles.x, angles.y)}});
+  if (angles.records_differ) {
     print_problem("warning: the maps record different conventions or axes, and are compared as stored");
   }
   if (!limit || angles.largest <= *limit) return kSucceeded;
@@ -35,7 +36,7 @@ Command compare_command() {
            {"--max-angle", "DEGREES", "Exit with status 1 if any pixel differs by more."},
            {"--output", "FILE", "A picture of the difference: black is none, and white is --max-angle or 10 degrees."}},
           [](const Arguments& arguments) -> Action {
-            const auto limit = arguments.parsed("--max-angle", number_type(0, 180));
+            const auto limit = arguments.number("--max-angle", 0, 180);
             if (const auto picture = arguments.find("--output"))
               check_picture_path(*picture, {arguments.at("A"), arguments.at("B")});
             return [&arguments, limit] { return compare(arguments, limit); };

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "tools/normbake/command.h"
@@ -9,7 +10,8 @@ namespace {
 
 std::vector<Parameter> flags_of(const Command& command) {
   std::vector<Parameter> flags = common_parameters();
-  flags[2].words.clear();  // the SIMD targets are those of the machine that prints this
+  std::ranges::find(flags, "--simd", &Parameter::name)
+      ->words.clear();  // the SIMD targets are those of the machine that prints this
   flags.push_back({"--help"});
   std::ranges::copy_if(command.parameters, std::back_inserter(flags),
                        [](const Parameter& parameter) { return parameter.name.starts_with('-'); });
@@ -53,9 +55,9 @@ std::string fish_script() {
     script += fmt::format("complete -c normbake -f -n __fish_use_subcommand -a {} -d \"{}\"\n", command.name,
                           command.summary);
     for (const Parameter& flag : flags_of(command)) {
-      const std::string value = !flag.words.empty()       ? fmt::format(" -x -a '{}'", fmt::join(flag.words, " "))
-                                : flag.value_name.empty() ? ""
-                                                          : " -r";
+      std::string value;
+      if (!flag.value_name.empty()) value = " -r";
+      if (!flag.words.empty()) value = fmt::format(" -x -a '{}'", fmt::join(flag.words, " "));
       script += fmt::format("complete -c normbake -n '__fish_seen_subcommand_from {}' -l {}{}\n", command.name,
                             flag.name.substr(2), value);
     }
@@ -71,8 +73,10 @@ Command completions_command() {
           {"completions bash"},
           {{.name = "SHELL", .value_name = "NAME", .help = "bash, zsh or fish.", .required = true}},
           [](const Arguments& arguments) -> Action {
-            const Names<std::string (*)()> shells{{{"bash", bash_script}, {"zsh", zsh_script}, {"fish", fish_script}}};
-            return [script = arguments.parsed("SHELL", choice_type(shells)).value_or(bash_script)] {
+            const std::map<std::string, std::string (*)()> scripts{
+                {"bash", bash_script}, {"zsh", zsh_script}, {"fish", fish_script}};
+            const std::string shell = read_word("SHELL", arguments.at("SHELL"), {"bash", "zsh", "fish"});
+            return [script = scripts.at(shell)] {
               std::fputs(script().c_str(), stdout);
               return kSucceeded;
             };

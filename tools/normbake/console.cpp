@@ -4,9 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
-
-#include "pipeline/job/faults.h"
+#include <utility>
 
 namespace normbake {
 namespace {
@@ -20,7 +20,9 @@ void write(std::FILE* stream, const std::string& text) {
 }
 
 std::string format_duration(double seconds) {
-  if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 3 : seconds < 10 ? 1 : 0);
+  if (seconds < 1) return fmt::format("{:.3f} s", seconds);
+  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
+  if (seconds < 60) return fmt::format("{:.0f} s", seconds);
   const auto whole = static_cast<int64_t>(seconds);
   return whole < 3600 ? fmt::format("{} min {} s", whole / 60, whole % 60)
                       : fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
@@ -34,7 +36,7 @@ std::string describe_files(const BakeResult& bake) {
 }
 
 void show_orphans(const RunResult& result) {
-  for (const Path& orphan : result.orphans) {
+  for (const std::filesystem::path& orphan : result.orphans) {
     const bool is_deleted = std::ranges::binary_search(result.deleted_orphans, orphan);
     print_line(is_deleted ? "deleted " + orphan.string() + ", which the job file no longer makes"
                           : "orphan " + orphan.string() + ": the job file no longer makes it; --prune deletes it");
@@ -51,10 +53,10 @@ void print_error(const std::exception& error) {
   for (const std::string& message : messages_of(error)) print_problem(message);
 }
 
-void print_facts(const Facts& facts) {
+void print_description(const Description& lines) {
   size_t width = 0;
-  for (const auto& fact : facts) width = std::max(width, fact.first.size() + 1);
-  for (const auto& [label, text] : facts) print_line(fmt::format("{:<{}} {}", label + ":", width, text));
+  for (const auto& line : lines) width = std::max(width, line.first.size() + 1);
+  for (const auto& [label, text] : lines) print_line(fmt::format("{:<{}} {}", label + ":", width, text));
 }
 
 RunConsole::RunConsole(const Arguments& arguments)
@@ -72,7 +74,8 @@ RunOptions RunConsole::options() {
 
 void RunConsole::show_bake(const BakeResult& bake) {
   if (bake.status == Status::up_to_date || bake.status == Status::cancelled) return;
-  if (clear_bar(); bake.status == Status::failed) print_problem(bake.error);
+  clear_bar();
+  if (bake.status == Status::failed) print_problem(bake.error);
   if (bake.status == Status::would_build)
     print_line(fmt::format("would build {}: {}", describe_files(bake), bake.reason));
   if (bake.status == Status::built && !quiet_) {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string_view>
 
-#include "pipeline/inspect/info.h"
+#include "normbake/inspect.h"
 #include "tools/normbake/command.h"
 
 namespace normbake {
@@ -14,7 +14,7 @@ void print_line(std::string_view text);
 void print_problem(std::string_view text);
 /// A line for each of its messages.
 void print_error(const std::exception& error);
-void print_facts(const Facts& facts);
+void print_description(const Description& lines);
 
 /// Shows a run: a line for each bake, a summary, and progress as a bar on a terminal or a rare line in a log.
 class RunConsole {

@@ -1,6 +1,5 @@
 #include <cstdio>
 
-#include "pipeline/platform/threads.h"
 #include "tools/normbake/command_line.h"
 #include "tools/normbake/console.h"
 #include "tools/normbake/process.h"
@@ -20,9 +19,7 @@ ExitStatus run(std::span<const std::string> words) {
 
     on_error = kFailed;
     arguments.run.cancel = &catch_stop_signals();
-    ExitStatus status = kFailed;
-    with_threads(arguments.run.threads, [&] { status = action(); });
-    return status;
+    return action();
   } catch (const std::bad_alloc&) {
     print_problem("out of memory; raise 'ulimit -v', or give fewer --threads");
     return kFailed;

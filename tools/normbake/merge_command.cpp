@@ -1,4 +1,4 @@
-#include "pipeline/run/report.h"
+#include "normbake/report.h"
 #include "tools/normbake/console.h"
 
 namespace normbake {
@@ -18,8 +18,8 @@ Command merge_command() {
             check_report_path(arguments.at("--output"));
             return [&arguments] {
               const std::vector<std::string>& names = arguments.values.at("REPORT");
-              const std::string trouble =
-                  merge_reports(std::vector<Path>(names.begin(), names.end()), arguments.at("--output"));
+              const std::string trouble = merge_reports(std::vector<std::filesystem::path>(names.begin(), names.end()),
+                                                        arguments.at("--output"));
               if (!trouble.empty()) throw Error(trouble);
               return kSucceeded;
             };

@@ -1,9 +1,18 @@
 #include <fmt/core.h>
 
-#include "pipeline/inspect/preview.h"
+#include <algorithm>
+
 #include "tools/normbake/console.h"
 
 namespace normbake {
+namespace {
+
+std::vector<std::string> conventions() {
+  const std::vector<OptionInfo> options = kernels().front().options;
+  return std::ranges::find(options, "convention", &OptionInfo::name)->words;
+}
+
+}  // namespace
 
 Command preview_command() {
   return {"preview",
@@ -14,15 +23,14 @@ Command preview_command() {
            {.name = "--output", .value_name = "FILE", .help = "The picture.", .required = true},
            {"--size", "N", "The picture's longer side at most. Default: 1024."},
            {"--convention", "NAME", "How to read green. Default: as the file records, else opengl.", "Options",
-            kConventionNames.words()}},
+            conventions()}},
           [](const Arguments& arguments) -> Action {
-            const int side = arguments.parsed("--size", integer_type(16, 8192)).value_or(1024);
-            const auto convention = arguments.parsed("--convention", choice_type(kConventionNames));
-            check_picture_path(arguments.at("--output"), {arguments.at("NORMALS")});
-            return [&arguments, side, convention] {
-              const InspectOptions options = arguments.inspect();
-              const Size size = write_preview(NormalMap(arguments.at("NORMALS"), options.cancel),
-                                              arguments.at("--output"), side, convention, options);
+            const Preview preview{.path = arguments.at("--output"),
+                                  .longest_side = arguments.integer("--size", 16, 8192).value_or(1024),
+                                  .convention = arguments.word("--convention", conventions())};
+            check_picture_path(preview.path, {arguments.at("NORMALS")});
+            return [&arguments, preview] {
+              const Size size = preview_normal_map(arguments.at("NORMALS"), preview, arguments.run);
               if (!arguments.is_on("--quiet"))
                 print_line(fmt::format("wrote {} ({}x{})", arguments.at("--output"), size.width, size.height));
               return kSucceeded;

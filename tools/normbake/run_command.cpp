@@ -1,21 +1,24 @@
-#include "pipeline/job/faults.h"
-#include "pipeline/run/report.h"
+#include <cmath>
+
+#include "normbake/report.h"
 #include "tools/normbake/console.h"
 
 namespace normbake {
 namespace {
 
 Shard parse_shard(const std::string& text) {
+  constexpr double kMostShards = 1'000'000;
   const std::vector<std::string> parts = split(text, '/');
-  const auto count = integer_type(1, 1'000'000).parse(*Value::scalar(parts.back()));
-  const auto index = count ? integer_type(1, count->value).parse(*Value::scalar(parts.front())) : std::nullopt;
-  if (parts.size() != 2 || !count || !index)
+  const double index = to_number(parts.front()).value_or(0);
+  const double count = to_number(parts.back()).value_or(0);
+  const bool are_whole = index == std::floor(index) && count == std::floor(count);
+  if (parts.size() != 2 || !are_whole || index < 1 || index > count || count > kMostShards)
     throw Error("--shard cannot be '" + text + "'; it takes K/N, with K from 1 to N");
-  return {index->value, count->value};
+  return {static_cast<int>(index), static_cast<int>(count)};
 }
 
 ExitStatus run(const Arguments& arguments, Shard shard) {
-  const Path job_file = arguments.at("JOB");
+  const std::filesystem::path job_file = arguments.at("JOB");
   RunConsole console(arguments);
   RunOptions options = console.options();
   options.prune = arguments.is_on("--prune");

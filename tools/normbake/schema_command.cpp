@@ -1,6 +1,5 @@
 #include <cstdio>
 
-#include "pipeline/job/schema.h"
 #include "tools/normbake/command.h"
 
 namespace normbake {

@@ -1,23 +1,24 @@
 #pragma once
 
+#include <exception>
+#include <filesystem>
 #include <memory>
 #include <span>
 
 #include "normbake/run.h"
-#include "pipeline/platform/file.h"
 
 namespace normbake {
 
 class ReportFile;
 
 /// Throws if writing a report there would replace a file that is none, such as the job file.
-void check_report_path(const Path& path);
+void check_report_path(const std::filesystem::path& path);
 
 /// The JSON report of one run. Its bakes wait on disk, not in memory.
 class RunReport {
  public:
   /// At once replaces any earlier report by one of a run that has not ended, which is what a killed run leaves.
-  RunReport(const Path& path, const Path& job_file, Shard shard);
+  RunReport(const std::filesystem::path& path, const std::filesystem::path& job_file, Shard shard);
   ~RunReport();
 
   /// For `RunOptions::on_bake`. If it fails, `finish` throws.
@@ -32,6 +33,7 @@ class RunReport {
 
 /// Joins the reports of a run's shards into one of the same layout, in which an unreadable or absent shard is
 /// an error. Returns what keeps the whole run from being a success, or nothing.
-[[nodiscard]] std::string merge_reports(std::span<const Path> parts, const Path& merged);
+[[nodiscard]] std::string merge_reports(std::span<const std::filesystem::path> parts,
+                                        const std::filesystem::path& merged);
 
 }  // namespace normbake

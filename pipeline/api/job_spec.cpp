@@ -1,0 +1,53 @@
+#include "pipeline/api/job_spec.h"
+
+#include <fmt/format.h>
+
+namespace normbake {
+namespace {
+
+Value::Ptr list_of(std::vector<Value::Ptr> items) {
+  return std::make_shared<Value>(Value{.kind = Value::Kind::list, .items = std::move(items)});
+}
+
+/// A number is spelled with as many digits as it takes to get it back.
+Value::Ptr to_value(const auto& scalar) { return Value::scalar(fmt::to_string(scalar)); }
+
+template <class T>
+Value::Ptr to_value(const std::vector<T>& items) {
+  std::vector<Value::Ptr> values;
+  values.reserve(items.size());
+  for (const T& item : items) values.push_back(to_value(item));
+  return list_of(std::move(values));
+}
+
+Value::Ptr map_of(const OutputSpec& output) {
+  Value map{.kind = Value::Kind::map, .entries = entries_of(output.options)};
+  map.entries.push_back({.key = "path", .value = to_value(output.path)});
+  return std::make_shared<Value>(std::move(map));
+}
+
+}  // namespace
+
+std::vector<Value::Entry> entries_of(const Options& options) {
+  std::vector<Value::Entry> entries;
+  for (const auto& [name, value] : options) {
+    const bool is_flag = name.starts_with("--");
+    entries.push_back({.key = replace_all(lower_case(name.substr(is_flag ? 2 : 0)), "-", "_"),
+                       .value = std::visit([](const auto& held) { return to_value(held); }, value),
+                       .is_flag = is_flag});
+  }
+  return entries;
+}
+
+Value map_of(const JobSpec& job) {
+  Value map{.kind = Value::Kind::map, .entries = entries_of(job.options)};
+  map.entries.push_back({.key = "kernel", .value = to_value(job.kernel)});
+  if (!job.inputs.empty()) map.entries.push_back({.key = "input", .value = to_value(job.inputs)});
+  std::vector<Value::Ptr> outputs;
+  outputs.reserve(job.outputs.size());
+  for (const OutputSpec& output : job.outputs) outputs.push_back(map_of(output));
+  if (!outputs.empty()) map.entries.push_back({.key = "outputs", .value = list_of(std::move(outputs))});
+  return map;
+}
+
+}  // namespace normbake

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "pipeline/formats/read_settings.h"
+#include "pipeline/surface/survey/verdict.h"
+#include "pipeline/text/fields.h"
+
+namespace normbake {
+
+/// A file, with what its name gives to placeholders.
+struct InputMatch {
+  std::string path;  ///< a `Path` takes several times the memory
+  Fields fields;
+};
+
+/// What the user says about tiles.
+struct TileSettings {
+  bool mosaic = false;
+  std::optional<int> overlap;
+  bool flip_tile_y = false;
+  std::optional<int> tile_size;
+};
+
+/// What a kernel takes its input for.
+enum class InputRole { none, heights, mask };
+
+/// What a kernel's own options say about its input. Each role has its members.
+struct InputHints {
+  Size size;                     ///< none: that of the image
+  bool has_ground_size = false;  ///< heights: the user gives one
+  std::optional<Solid> solid;    ///< mask
+  double threshold = 0.5;        ///< mask: a value from this one up is light, or opaque
+};
+
+/// All that a surface is made from.
+struct SurfaceRequest {
+  std::span<const InputMatch> files;  ///< none, one image, or a tile set
+  bool is_tile_set = false;
+  InputRole role = InputRole::heights;
+  InputHints hints;
+  ReadSettings read;
+  TileSettings tiles;
+  std::optional<Verdict> verdict;  ///< of an earlier survey of the same files, which spares this one
+};
+
+}  // namespace normbake
