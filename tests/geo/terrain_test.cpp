@@ -198,7 +198,7 @@ TEST_F(Terrain, ACrsThatGeoTiffKeysCannotHoldIsKept) {
   for (const char* crs :
        {"EPSG:8857", "+proj=ob_tran +o_proj=longlat +o_lat_p=39.25 +o_lon_p=0 +lon_0=18 +R=6371229"}) {
     write_dem("a.tif", kSize, fmt::format("-a_srs '{}' -a_ullr 0 2 3 0", crs), utm_plane);
-    ok("normbake planar a.tif -o out/o.tif");
+    ok("normbake planar a.tif -o out/o.tif --amplitude 1");
     EXPECT_EQ(ok("gdalsrsinfo -o proj4 out/o.tif"), ok("gdalsrsinfo -o proj4 a.tif"));
     EXPECT_EQ(files_in("out").size(), 1);
   }
