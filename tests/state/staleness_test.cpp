@@ -56,12 +56,12 @@ TEST_F(Staleness, OverviewsBehindAVrtCount) {
 
 TEST_F(Staleness, ASourceOfAVrtRebuildsOnlyTheTilesThatReadIt) {
   for (int x = 0; x < 6; ++x) {
-    write_image(fmt::format("in/{}.tif", x), noise_image({128, 16}, x, 255, "uint8"));
-    write_world_file(fmt::format("in/{}.tfw", x), 10, 128 * x);
+    write_image(fmt::format("in/{}.tif", x), noise_image({64, 16}, x, 255, "uint8"));
+    write_world_file(fmt::format("in/{}.tfw", x), 10, 64 * x);
   }
-  write_job("input: in/all.vrt, amplitude: 1, tile_size: 128, outputs: 'out/{x}_{y}.png'");
+  write_job("input: in/all.vrt, amplitude: 1, tile_size: 64, outputs: 'out/{x}_{y}.png'");
   ok("gdalbuildvrt -q in/all.vrt in/*.tif; normbake run job.yaml");
-  write_image("in/0.tif", noise_image({128, 16}, 9, 255, "uint8"));
+  write_image("in/0.tif", noise_image({64, 16}, 9, 255, "uint8"));
   EXPECT_EQ(run_job_file("job.yaml").count(Status::built), 2);
   expect_like_clean_build();
 }

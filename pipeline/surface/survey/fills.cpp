@@ -32,7 +32,7 @@ constexpr std::array kFills{
 using FillSet = uint16_t;
 constexpr FillSet kJudged = 1U << kFills.size();
 
-constexpr int kWindow = 64;
+constexpr int kWindow = 32;
 /// A window is judged with this much around it, so that a fill's rim is never in a window that cannot see it.
 constexpr int kMargin = 8;
 
