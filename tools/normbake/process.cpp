@@ -1,16 +1,13 @@
 #include "tools/normbake/process.h"
 
 #include <fcntl.h>
-#include <malloc.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <string>
+#include <exception>
 
-#include "pipeline/platform/limits.h"
-#include "pipeline/platform/output_file.h"
+#include "normbake/process.h"
 #include "tools/normbake/command.h"
 
 namespace normbake {
@@ -25,40 +22,9 @@ void fill_closed_streams() {
   }
 }
 
-/// The soft limit is low only for the sake of programs that call `select`.
-void allow_all_open_files() {
-  rlimit files{};
-  if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;
-  files.rlim_cur = files.rlim_max;
-  ::setrlimit(RLIMIT_NOFILE, &files);
-}
-
-// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet
-void tune_allocator() {
-  // Freed buffers stay with the process: a batch would otherwise spend its time on page faults.
-  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  // Each arena but the first reserves 64 MiB. Together they get a sixteenth of the address space.
-  constexpr uint64_t kAddressSpaceForEach = uint64_t{16} * 64 << 20;
-  constexpr uint64_t kPlenty = 1024;
-  const uint64_t arenas = 1 + address_space_limit() / kAddressSpaceForEach;
-  if (arenas < kPlenty) ::mallopt(M_ARENA_MAX, static_cast<int>(arenas));
-}
-
-void tune_libraries() {
-  // Libraries behind the plug-ins start pools of spinning threads as they load.
-  ::setenv("OPENBLAS_NUM_THREADS", "1", 1);
-  ::setenv("OPENIMAGEIO_THREADS", "1", 1);
-  // GDAL keeps a VRT's sources open.
-  constexpr uint64_t kUsualPoolSize = 100;
-  if (idle_file_limit() < kUsualPoolSize)
-    ::setenv("GDAL_MAX_DATASET_POOL_SIZE", std::to_string(idle_file_limit()).c_str(), 0);
-}
-// NOLINTEND(concurrency-mt-unsafe)
-
 /// Libraries throw where nobody can catch it when they are refused memory or a thread. Allocates nothing.
 [[noreturn]] void end_cleanly() {
-  OutputFile::abandon_all();
+  abandon_outputs();
   const char* cause = "a library gave up";
   try {
     if (std::current_exception()) throw;
@@ -78,9 +44,7 @@ void tune_libraries() {
 
 void set_up_process() {
   fill_closed_streams();
-  allow_all_open_files();
-  tune_allocator();
-  tune_libraries();
+  dedicate_process();
   std::set_terminate(end_cleanly);
 }
 

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <thread>
 
-#include "pipeline/platform/output_file.h"
+#include "normbake/process.h"
 
 namespace normbake {
 namespace {
@@ -25,7 +25,7 @@ void end_if_stuck() {
   while (::sem_wait(&alarm_clock) != 0) {
   }
   std::this_thread::sleep_for(std::chrono::milliseconds(800));
-  OutputFile::abandon_all();
+  abandon_outputs();
   end_by_caught_signal();
 }
 
