@@ -10,12 +10,11 @@
 #include "pipeline/formats/side_files.h"
 #include "pipeline/platform/folder.h"
 #include "pipeline/platform/letter_case.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 5> kPlaceholders{"{x}", "{y}", "{z}", "{stem}", "{dir}"};
 constexpr size_t kMaxPathLength = 4096;
@@ -171,8 +170,7 @@ bool match_name(std::string_view pattern, std::string_view name, bool classes, F
 
 InputPattern::InputPattern(const Path& folder, const std::string& text)
     : text_(text), folder_(folder), fixed_(tidy(text)) {
-  std::error_code error;
-  if (text.find('\0') == std::string::npos && fs::is_regular_file(folder / fixed_, error)) return;
+  if (text.find('\0') == std::string::npos && is_plain_file(folder / fixed_)) return;
   text_ = normalised(text);
   if (contains(text_, "{stem}") || contains(text_, "{dir}"))
     throw Error("{stem} and {dir} belong in outputs; in an input, use '*'");

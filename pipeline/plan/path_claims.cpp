@@ -4,25 +4,14 @@
 
 #include <algorithm>
 #include <tuple>
+#include "pipeline/platform/paths.h"
 
 namespace normbake {
-namespace {
-
-namespace fs = std::filesystem;
-
-std::string real_path(const Path& path) {
-  std::error_code error;
-  const Path absolute = fs::absolute(path.empty() ? "." : path, error);
-  const Path resolved = fs::weakly_canonical(absolute, error);
-  return error ? absolute.lexically_normal() : resolved;
-}
-
-}  // namespace
 
 uint64_t PathClaims::identity(const Path& path) const {
   std::string real;
-  if (std::error_code error; fs::is_symlink(path, error)) {
-    real = real_path(path.parent_path() / fs::read_symlink(path, error));
+  if (const std::optional<Path> target = target_of_link(path)) {
+    real = *target;
   } else {
     const auto [folder, added] = real_folders_.try_emplace(path.parent_path().native());
     if (added) folder->second = real_path(path.parent_path());

@@ -57,6 +57,14 @@ struct stat File::status() const {
   return result;
 }
 
+File File::try_to_create(const Path& path) {
+  return {::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path};
+}
+
+File File::try_to_open(const Path& path) {
+  return {::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), path};
+}
+
 size_t File::read_some(uint64_t offset, std::span<std::byte> out) const {
   size_t done = 0;
   while (done < out.size()) {
@@ -91,6 +99,10 @@ bool File::try_lock() const {
   // A file system without locks must still be usable, so only a lock that is held counts as refusal.
   return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
+
+bool File::is_locked_elsewhere() const { return ::flock(descriptor_, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; }
+
+bool File::try_to_sync() const { return ::fdatasync(descriptor_) == 0; }
 
 bool File::is_named(const Path& path) const {
   struct stat named {};

@@ -33,6 +33,10 @@ class File {
   /// Opens a regular file; a folder, a pipe or a device is an error.
   [[nodiscard]] static File for_reading(const Path& path);
 
+  /// These two give a file that is not open if they fail; `system_error` then tells why.
+  [[nodiscard]] static File try_to_create(const Path& path);
+  [[nodiscard]] static File try_to_open(const Path& path);
+
   [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] const Path& name() const { return name_; }
@@ -48,6 +52,10 @@ class File {
 
   /// Takes the file's advisory lock until it is closed. False if another process or `File` holds it.
   [[nodiscard]] bool try_lock() const;
+  /// Whether another process or `File` holds that lock. Looking keeps no reader out, even on SMB.
+  [[nodiscard]] bool is_locked_elsewhere() const;
+  /// Waits until the content is on disk. If it fails, `system_error` tells why.
+  [[nodiscard]] bool try_to_sync() const;
   /// Whether `path` still leads to this file. Until it is locked, another process may remove or replace it.
   [[nodiscard]] bool is_named(const Path& path) const;
 

@@ -8,6 +8,7 @@
 #include "pipeline/plan/schedule.h"
 #include "pipeline/platform/folder.h"
 #include "pipeline/platform/limits.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/platform/threads.h"
 #include "pipeline/run/leftovers.h"
 #include "pipeline/run/task_runner.h"
@@ -21,11 +22,7 @@ using Clock = std::chrono::steady_clock;
 double weight_of(const Task& task) {
   if (task.scene != nullptr) return 1 + static_cast<double>(task.area.size().pixels());
   auto weight = 1 + static_cast<double>(task.files.job->size_without_input().pixels());
-  for (const InputMatch& file : task.files.files) {
-    std::error_code error;
-    const uint64_t bytes = std::filesystem::file_size(file.path, error);
-    if (!error) weight += static_cast<double>(bytes);
-  }
+  for (const InputMatch& file : task.files.files) weight += static_cast<double>(size_of_file(file.path).value_or(0));
   return weight;
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "pipeline/platform/output_file.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
@@ -175,8 +176,7 @@ void merge_one(const Path& path, ReportFile& merged) {
 
 void check_report_path(const Path& path) {
   if (path == "-") throw Error("a report cannot go to standard output; give it a file's name");
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) return;
+  if (!is_plain_file(path)) return;
   const std::string head = File::for_reading(path).read_text(64);
   const bool is_empty = trimmed(head).empty() || trimmed(head) == "{}";
   const bool is_report =

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "pipeline/plan/own_outputs.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/platform/too_little_memory.h"
 #include "pipeline/state/content_hash.h"
 
@@ -89,8 +90,7 @@ std::string TaskRunner::describe_outputs(const Attempt& attempt) {
     return fmt::format("; {} had been written already, and the other outputs were left as they were",
                        fmt::join(replaced, " and "));
   }
-  std::error_code error;
-  if (targets.empty() || !std::filesystem::is_regular_file(targets[0].path, error)) return {};
+  if (targets.empty() || !is_plain_file(targets[0].path)) return {};
   if (targets.size() == 1) return "; " + targets[0].path.string() + " was left as it was";
   return "; the outputs were left as they were";
 }
@@ -99,8 +99,7 @@ void TaskRunner::check_replaceable(const Target& target) const {
   OutputFile::check_replaceable(target.path);
   // Whoever writes a name out means that file. A template makes names that nobody has looked at.
   if (options_.force || !target.output->path.has("{")) return;
-  std::error_code error;
-  if (std::filesystem::file_size(target.path, error) == 0 || error) return;
+  if (size_of_file(target.path).value_or(0) == 0) return;
   if (state_ != nullptr && state_->provenance(target.path) != Provenance::unknown) return;
   if (is_made_by_normbake(target.path)) return;
   throw Error(target.path,

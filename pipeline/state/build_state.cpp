@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "normbake/run.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/state/content_hash.h"
 
 namespace normbake {
@@ -106,9 +107,8 @@ std::string BuildState::reason_to_build(const Task& task, const Target& target, 
                                         Built& built) {
   const std::string path = target.path.string();
   const auto record = journal_.find(hashes_.key_of(RecordKind::output, target.path));
-  std::error_code error;
-  const uint64_t bytes = std::filesystem::file_size(target.path, error);
-  if (error) return path + " is missing";
+  const std::optional<uint64_t> bytes = size_of_file(target.path);
+  if (!bytes) return path + " is missing";
   if (!record || record->size() <= kPixels) return "there is no record of " + path;
   if ((*record)[kVersion] != version()) return "normbake's version changed";
   if ((*record)[kSettings] != hash_settings(target.output->settings)) return "the settings changed";
@@ -116,7 +116,7 @@ std::string BuildState::reason_to_build(const Task& task, const Target& target, 
   if ((*record)[kInputs] != inputs->hash)
     return inputs->changed ? inputs->changed->string() + " changed" : "the inputs changed";
   if ((*record)[kHash] != hashes_.of_output(target.path)) return path + " was altered";
-  built = {(*record)[kScale], std::strtoll((*record)[kPixels].c_str(), nullptr, 10), built.bytes + bytes};
+  built = {(*record)[kScale], std::strtoll((*record)[kPixels].c_str(), nullptr, 10), built.bytes + *bytes};
   return {};
 }
 

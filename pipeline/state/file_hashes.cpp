@@ -4,6 +4,7 @@
 
 #include "pipeline/formats/image_file.h"
 #include "pipeline/formats/side_files.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/platform/stamp.h"
 #include "pipeline/state/content_hash.h"
 
@@ -23,7 +24,7 @@ bool fits(const std::optional<Journal::Record>& record, const Stamp& stamp) {
 
 FileHashes::FileHashes(const Path& folder, Journal& journal, Cancel cancel)
     : folder_(folder),
-      working_folder_(std::filesystem::current_path()),
+      working_folder_(working_folder()),
       absolute_folder_((working_folder_ / folder / "").lexically_normal().parent_path()),
       journal_(journal),
       cancel_(cancel) {}

@@ -1,11 +1,10 @@
 #include "pipeline/state/journal.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <set>
 
+#include "pipeline/platform/paths.h"
 #include "pipeline/state/journal_files.h"
 
 namespace normbake {
@@ -14,8 +13,6 @@ namespace {
 JournalLine line_of(const RecordTable::Entry& entry) {
   return {.time = entry.time, .key = entry.key(), .record = entry.record(), .erased = entry.erased};
 }
-
-bool is_there(const Path& path) { return ::access(path.c_str(), F_OK) == 0; }
 
 }  // namespace
 
@@ -163,7 +160,7 @@ void Journal::merge(const std::vector<Path>& files, bool prune) {
     if (stays) draft.add(line_of(entry));
   }
   draft.publish();
-  for (const Path& path : taken) ::unlink(path.c_str());
+  for (const Path& path : taken) remove_file(path);
   if (has_all_files) has_erased_keys_ = false;
 }
 

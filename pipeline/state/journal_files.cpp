@@ -1,12 +1,11 @@
 #include "pipeline/state/journal_files.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
+#include <cerrno>
 #include <chrono>
 #include <random>
+#include "pipeline/platform/paths.h"
 
 namespace normbake::journal_files {
 namespace {
@@ -16,42 +15,30 @@ constexpr std::string_view kDraftExtension = ".draft";
 constexpr std::string_view kCannotKeep = "cannot keep the build state";
 constexpr size_t kPieceBytes = 64 << 10;
 
-std::vector<Path> list_with(const Path& folder, std::string_view extension) {
-  std::vector<Path> files;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    if (entry->path().extension() == extension) files.push_back(entry->path());
-  }
-  return files;
-}
-
 Path new_name(const Path& folder, std::string_view extension) {
   std::random_device random;
   return folder / fmt::format("{:08x}{:08x}{}", random(), random(), extension);
 }
 
 File create_with(const Path& folder, std::string_view extension) {
-  std::error_code error;
-  if (std::filesystem::create_directory(folder, error)) {
-    const Path ignore = folder / ".gitignore";
-    File(::open(ignore.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), ignore).write(0, bytes_of("*\n"));
+  if (make_folder(folder)) {
+    File::try_to_create(folder / ".gitignore").write(0, bytes_of("*\n"));
+  } else if (errno != EEXIST) {
+    throw system_error(folder, kCannotKeep);
   }
-  const Path path = new_name(folder, extension);
-  File file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path);
-  if (file.is_open()) return file;
-  if (error) errno = error.value();
-  throw system_error(folder, kCannotKeep);
+  File file = File::try_to_create(new_name(folder, extension));
+  if (!file.is_open()) throw system_error(folder, kCannotKeep);
+  return file;
 }
 
 bool has_ended(const Path& path) {
-  const File file(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), path);
-  // A shared lock keeps no reader out, even on SMB.
-  return file.is_open() && (::flock(file.descriptor(), LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK);
+  const File file = File::try_to_open(path);
+  return file.is_open() && !file.is_locked_elsewhere();
 }
 
 }  // namespace
 
-std::vector<Path> list(const Path& folder) { return list_with(folder, kExtension); }
+std::vector<Path> list(const Path& folder) { return files_with_extension(folder, kExtension); }
 
 std::vector<Path> list_ended(const Path& folder) {
   std::vector<Path> files = list(folder);
@@ -70,7 +57,7 @@ File create(const Path& folder) {
 
 std::optional<Path> rename_anew(const Path& path) {
   Path renamed = new_name(path.parent_path(), kExtension);
-  if (::rename(path.c_str(), renamed.c_str()) != 0) return std::nullopt;
+  if (!rename_file(path, renamed)) return std::nullopt;
   return renamed;
 }
 
@@ -99,19 +86,18 @@ bool read(const Path& path, const std::function<void(const JournalLine&)>& visit
 
 Draft::Draft(const Path& folder) : file_(create_with(folder, kDraftExtension)), path_(file_.name()) {}
 
-Draft::~Draft() { ::unlink(path_.c_str()); }
+Draft::~Draft() { remove_file(path_); }
 
 bool Draft::has_rivals() const {
   // Both times are the file server's. A draft that is removed too early costs nothing but its merge.
   constexpr std::chrono::minutes kAbandonedAfter(10);
-  std::error_code error;
-  const auto now = std::filesystem::last_write_time(path_, error);
-  if (error) return true;
+  const auto now = time_of_last_write(path_);
+  if (!now) return true;
   bool found = false;
-  for (const Path& other : list_with(path_.parent_path(), kDraftExtension)) {
+  for (const Path& other : files_with_extension(path_.parent_path(), kDraftExtension)) {
     if (other == path_) continue;
-    const bool abandoned = std::filesystem::last_write_time(other, error) < now - kAbandonedAfter;
-    if (!abandoned || ::unlink(other.c_str()) != 0) found = true;
+    const bool abandoned = time_of_last_write(other) < *now - kAbandonedAfter;
+    if (!abandoned || !remove_file(other)) found = true;
   }
   return found;
 }
@@ -130,7 +116,7 @@ void Draft::flush() {
 void Draft::publish() {
   flush();
   if (size_ == 0) return;
-  if (::fdatasync(file_.descriptor()) != 0) throw system_error(path_.parent_path(), kCannotKeep);
+  if (!file_.try_to_sync()) throw system_error(path_.parent_path(), kCannotKeep);
   file_ = File();
   if (!rename_anew(path_)) throw system_error(path_.parent_path(), kCannotKeep);
 }
