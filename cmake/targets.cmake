@@ -20,6 +20,23 @@ function(normbake_target target)
   endif()
 endfunction()
 
+# Makes the build of `target` fail if a file in `folder` includes a private header from outside the folders that it
+# USES, or calls the operating system without CALLS_OS.
+function(normbake_check_room target folder)
+  cmake_parse_arguments(PARSE_ARGV 2 room CALLS_OS "" USES)
+  file(RELATIVE_PATH own "${PROJECT_SOURCE_DIR}" "${folder}")
+  list(APPEND room_USES ${own})
+  list(JOIN room_USES "|" may_include)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.h" "${folder}/*.cpp")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/check_room.cmake")
+  add_custom_command(OUTPUT ${target}.checked
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DMAY_INCLUDE=${may_include}" -DMAY_CALL_OS=${room_CALLS_OS}
+            -P "${script}"
+    COMMAND "${CMAKE_COMMAND}" -E touch ${target}.checked
+    DEPENDS ${files} "${script}" COMMENT "Checking what ${own} uses" VERBATIM)
+  target_sources(${target} PRIVATE ${target}.checked)
+endfunction()
+
 # The installed library normbake::NAME, with its public headers in ./include.
 function(normbake_library name)
   set(target normbake_${name})

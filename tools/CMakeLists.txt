@@ -1,23 +1,11 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(normbake
-  normbake/check_command.cpp
-  normbake/command.cpp
-  normbake/command_line.cpp
-  normbake/compare_command.cpp
-  normbake/completions_command.cpp
-  normbake/console.cpp
-  normbake/info_command.cpp
-  normbake/kernel_command.cpp
-  normbake/main.cpp
-  normbake/merge_command.cpp
-  normbake/preview_command.cpp
-  normbake/process.cpp
-  normbake/run_command.cpp
-  normbake/schema_command.cpp
-  normbake/signals.cpp)
+file(GLOB sources CONFIGURE_DEPENDS normbake/*.cpp)
+add_executable(normbake ${sources})
 add_executable(normbake::normbake ALIAS normbake)
 normbake_target(normbake)
+# The command is one more user of the public headers.
+normbake_check_room(normbake "${CMAKE_CURRENT_SOURCE_DIR}/normbake" CALLS_OS)
 target_link_libraries(normbake PRIVATE normbake::pipeline CLI11::CLI11 fmt::fmt)
 add_dependencies(normbake normbake_oiio normbake_gdal)
 
