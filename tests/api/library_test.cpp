@@ -1,5 +1,7 @@
+#include "normbake/inspect.h"
+#include "normbake/job.h"
+#include "normbake/options.h"
 #include "normbake/planar.h"
-#include "normbake/run.h"
 #include "tests/support/workspace.h"
 
 namespace normbake::test {
@@ -49,6 +51,61 @@ TEST_F(Library, ABadJobThrowsWithItsPlace) {
     EXPECT_EQ(error.place().line, 2);
     EXPECT_EQ(error.place().column, 5);
   }
+}
+
+TEST_F(Library, ATypedJobGivesTheFilesOfTheCommand) {
+  write_image("in.png", noise_image({40, 30}));
+  const JobSpec job{.kernel = "planar",
+                    .inputs = {"in.png"},
+                    .outputs = {{"typed.png"}, {"typed.tif", {{"depth", 8}, {"mips", true}}}},
+                    .options = {{"amplitude", 0.1 + 0.2}, {"edge", "wrap"}, {"pixel_size", std::vector{2.0, 3.5}}}};
+  ASSERT_TRUE(run_job(job).succeeded());
+  const std::string command = "normbake planar in.png --amplitude 0.30000000000000004 --edge wrap --pixel-size 2,3.5";
+  ok(command + " -o flags.png");
+  ok(command + " -o flags.tif --depth 8 --mips");
+  EXPECT_EQ(read_text("typed.png"), read_text("flags.png"));
+  EXPECT_EQ(read_text("typed.tif"), read_text("flags.tif"));
+}
+
+TEST_F(Library, ABadTypedJobNamesEachFaultAsItWasSpelled) {
+  try {
+    run_job({.kernel = "sphere", .outputs = {{"a.png"}}, .options = {{"size", -1}, {"--radius", "big"}, {"blur", 2}}});
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_THAT(messages_of(error),
+                testing::UnorderedElementsAre(HasSubstr("'size' cannot be '-1'"), HasSubstr("--radius cannot be 'big'"),
+                                              HasSubstr("unknown key 'blur'")));
+  }
+}
+
+TEST_F(Library, EveryListedWordIsAccepted) {
+  write_image("in.png", noise_image({16, 16}));
+  for (const KernelInfo& kernel : kernels()) {
+    for (const OptionInfo& option : kernel.options) {
+      if (option.group != "Kernel") continue;
+      for (const std::string& word : option.words) {
+        JobSpec job{.kernel = kernel.name, .inputs = {"in.png"}, .outputs = {{"out.png"}}};
+        job.options[option.name] = word;
+        EXPECT_NO_THROW(run_job(job, {.dry_run = true})) << kernel.name << " " << option.name << " " << word;
+      }
+    }
+  }
+}
+
+TEST_F(Library, MapsAreInspectedWithoutTheCommand) {
+  write_image("in.png", noise_image({64, 48}));
+  ok("normbake planar in.png --blur 2 --amplitude 20 -o gl.png");
+  ok("normbake planar in.png --blur 2 --amplitude 20 -o dx.png --convention directx");
+  const Findings findings = check_normal_map("dx.png");
+  EXPECT_EQ(findings.size, (Size{64, 48}));
+  EXPECT_EQ(findings.convention, Convention::directx);
+  EXPECT_EQ(findings.recorded_convention, Convention::directx);
+  EXPECT_EQ(compare_normal_maps("gl.png", "gl.png").largest, 0);
+  EXPECT_TRUE(compare_normal_maps("gl.png", "dx.png").records_differ);
+  EXPECT_EQ(preview_normal_map("gl.png", {.path = "lit.png", .longest_side = 32}), (Size{32, 24}));
+  EXPECT_THROW(preview_normal_map("gl.png", {.path = "gl.png"}), Error);
+  EXPECT_THAT(describe_input("in.png", {{"amplitude", 7}}),
+              testing::Contains(testing::Pair("scale", HasSubstr("amplitude 7"))));
 }
 
 }  // namespace
