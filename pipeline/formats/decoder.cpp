@@ -13,11 +13,4 @@ Size checked_size(const Path& path, int64_t width, int64_t height) {
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-std::vector<std::string> usual_channel_names(int channels) {
-  std::vector<std::string> names =
-      channels < 3 ? std::vector<std::string>{"Y", "A"} : std::vector<std::string>{"R", "G", "B", "A"};
-  names.resize(channels);
-  return names;
-}
-
 }  // namespace normbake

@@ -3,10 +3,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/samples.h"
 #include "normbake/plane.h"
+#include "pipeline/formats/boxed.h"
+#include "pipeline/formats/channel_names.h"
 #include "pipeline/geo/georeference.h"
 #include "pipeline/platform/file.h"
 
@@ -31,24 +34,24 @@ struct PixelLayout {
   bool operator==(const PixelLayout&) const = default;
 };
 
-/// What a file says about the meaning of its pixels.
+/// What a file says about the meaning of its pixels. Each view is of a literal or `interned`.
 struct Metadata {
-  std::string format;
-  std::vector<std::string> channel_names;  ///< R, G, B, Y (grey) and A where they are that
-  int mask_channel = -1;                   ///< 0 marks nodata
-  std::optional<double> max_value;         ///< the largest code, where the samples' type does not say
+  std::string_view format;          ///< for people to read
+  ChannelNames channel_names;       ///< R, G, B, Y (grey) and A where they are that
+  int mask_channel = -1;            ///< 0 marks nodata
+  std::optional<double> max_value;  ///< the largest code, where the samples' type does not say
   bool min_is_white = false;
+  bool is_lossy = false;       ///< its compression leaks a share of each channel into the others
+  bool is_headerless = false;  ///< so that its layout is only assumed
+  bool is_from_gdal = false;
   int orientation = 1;  ///< as TIFF numbers them
   ValueMap scaling;
-  std::string unit;
+  std::string_view unit;
   std::optional<double> nodata;
-  std::optional<Georeference> georeference;
+  Boxed<Georeference> georeference;
   std::string description;
-  std::string channel_prefix;  ///< such as "View.Combined.": the file has it before each of `channel_names`
+  std::string_view channel_prefix;  ///< such as "View.Combined.": the file has it before each of `channel_names`
 };
-
-/// Y, YA, RGB or RGBA.
-[[nodiscard]] std::vector<std::string> usual_channel_names(int channels);
 
 /// One open image file. It belongs to one thread at a time.
 class Decoder {

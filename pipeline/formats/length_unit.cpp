@@ -8,7 +8,7 @@
 
 namespace normbake {
 
-std::optional<double> parse_length_unit(const std::string& text) {
+std::optional<double> parse_length_unit(std::string_view text) {
   constexpr double kFoot = 0.3048;
   constexpr double kSurveyFoot = 1200.0 / 3937;
   static const Names<double> units{{{"m", 1},
@@ -36,8 +36,11 @@ std::optional<double> parse_length_unit(const std::string& text) {
       letters, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
   const std::vector<std::string> words = split(letters, ' ');
   for (const std::string& word : words) {
-    const auto unit = units.find(word.size() > 4 && word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
-    if (unit) return *unit == kFoot && std::ranges::count(words, "us") > 0 ? kSurveyFoot : *unit;
+    const bool is_plural = word.size() > 4 && word.ends_with('s');
+    const auto unit = units.find(is_plural ? word.substr(0, word.size() - 1) : word);
+    if (!unit) continue;
+    const bool is_survey_foot = *unit == kFoot && std::ranges::count(words, "us") > 0;
+    return is_survey_foot ? kSurveyFoot : *unit;
   }
   return std::nullopt;
 }

@@ -19,14 +19,15 @@ class PixelRowDecoder final : public Decoder {
       : file_(std::move(file)), rows_(rows), metadata_(std::move(metadata)) {
     const PixelFormat& format = rows.format;
     layout_ = {rows.size, format.type, format.bytes / sample_bytes(format.type), {rows.size.width, 1}};
-    std::vector<std::string>& names = metadata_.channel_names;
+    std::vector<std::string> names;
     if (format.masks == std::array<uint32_t, 4>{}) {
       names = {"R", "G", "B", "A"};
       names.resize(layout_.channels);
     } else {
-      read_fields();
+      names = read_fields();
     }
     if (names[0] == "R" && (names.size() == 1 || names[1] == "A")) names[0] = "Y";
+    metadata_.channel_names = names;
     if (file_.size() < rows.offset + stored_bytes(rows.size.height)) {
       throw Error(file_.name(), "the file ends before its pixels do; copy or export it again");
     }
@@ -34,7 +35,7 @@ class PixelRowDecoder final : public Decoder {
 
   [[nodiscard]] Metadata metadata() const override {
     Metadata metadata = metadata_;
-    if (rows_.alpha_is_undeclared && !has_any_alpha()) metadata.channel_names.back() = "extra1";
+    if (rows_.alpha_is_undeclared && !has_any_alpha()) metadata.channel_names.rename_last("extra1");
     return metadata;
   }
 
@@ -66,7 +67,9 @@ class PixelRowDecoder final : public Decoder {
     return (rows - 1) * rows_.pitch + static_cast<uint64_t>(layout_.size.width) * rows_.format.bytes;
   }
 
-  void read_fields() {
+  /// Returns their names.
+  std::vector<std::string> read_fields() {
+    std::vector<std::string> names;
     const int bits = 8 * rows_.format.bytes;
     uint64_t range = 1;  // a multiple of each field's largest code
     for (size_t i = 0; i < 4; ++i) {
@@ -79,7 +82,7 @@ class PixelRowDecoder final : public Decoder {
         throw Error(file_.name(), "its channel masks do not fit its pixels; export it again, or convert it to PNG");
       }
       fields_.push_back({.mask = mask, .shift = shift});
-      metadata_.channel_names.emplace_back(1, "RGBA"[i]);
+      names.emplace_back(1, "RGBA"[i]);
     }
     metadata_.max_value = static_cast<double>(range);
     layout_.channels = static_cast<int>(fields_.size());
@@ -95,6 +98,7 @@ class PixelRowDecoder final : public Decoder {
       are_whole_samples &= field.shift == i * sample_bits && std::popcount(field.mask) == sample_bits;
     }
     if (are_whole_samples) fields_.clear();
+    return names;
   }
 
   template <class Sample>

@@ -98,14 +98,11 @@ std::vector<Path> SideFiles::all() const {
   return files;
 }
 
-std::optional<RawHeader> raw_header_of(const Path& image) {
-  const std::optional<Path> header = find_sibling(image, siblings_of(image), Endings(image).header);
+std::optional<Path> header_beside(const Path& image) {
+  std::optional<Path> header = find_sibling(image, siblings_of(image), Endings(image).header);
   if (!header || *header == image) return std::nullopt;
-  // A Radiance picture has the same extension.
-  const std::string text = lower_case(File::for_reading(*header).read_text(4096));
-  if (text.starts_with("envi")) return RawHeader{*header, "ENVI"};
-  if (text.find("ncols") != std::string::npos) return RawHeader{*header, "EHdr"};
-  return std::nullopt;
+  if (std::error_code error; !std::filesystem::is_regular_file(*header, error)) return std::nullopt;
+  return header;
 }
 
 bool could_be_side_file(const Path& path) {

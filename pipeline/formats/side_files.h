@@ -11,12 +11,6 @@ namespace normbake {
 /// the stem as the image does come first. Each folder is listed once.
 [[nodiscard]] std::vector<Path> siblings_of(const Path& image);
 
-/// The header of an ENVI or ESRI raster.
-struct RawHeader {
-  Path path;
-  const char* gdal_driver;
-};
-
 /// The files beside an image that change its meaning.
 struct SideFiles {
   std::optional<Path> aux_xml;
@@ -29,8 +23,8 @@ struct SideFiles {
   [[nodiscard]] std::vector<Path> all() const;
 };
 
-/// The `.hdr` that describes a file of samples, if there is one.
-[[nodiscard]] std::optional<RawHeader> raw_header_of(const Path& image);
+/// The `.hdr` that may describe a file of samples, if there is one.
+[[nodiscard]] std::optional<Path> header_beside(const Path& image);
 
 /// Whether a reader might open a file of this name beside an image.
 [[nodiscard]] bool could_be_side_file(const Path& path);

@@ -70,7 +70,8 @@ void fuzz_raw(const std::string& text) {
   const size_t end = std::min(text.find('\n'), text.size());
   ReadSettings settings{.raw_type = RawType{kTypes[end % kTypes.size()], end % 2 == 0}};
   if (const auto size = size_type().parse(*Value::scalar(text.substr(0, end)))) settings.raw_size = size->value;
-  decode(open_raw(save("input.raw", std::string_view(text).substr(end)), settings));
+  const Path path = save("input.raw", std::string_view(text).substr(end));
+  decode(open_raw(path, raw_layout_of(path, settings)));
 }
 
 /// Every other line gets a right checksum, or none would reach the parser.

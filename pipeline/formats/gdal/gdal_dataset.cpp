@@ -129,16 +129,20 @@ Crs read_crs(const Path& path, const OGRSpatialReference* reference) {
 
   crs.semi_major = reference->GetSemiMajor();
   crs.eccentricity_squared = reference->GetSquaredEccentricity();
-  const bool web = crs.definition.find("Pseudo Mercator") != std::string::npos;
-  crs.kind = geographic ? Crs::Kind::geographic : web ? Crs::Kind::web_mercator : Crs::Kind::projected;
-  if (!geographic) crs.axes = read_axes(*reference);
+  if (geographic) {
+    crs.kind = Crs::Kind::geographic;
+    return crs;
+  }
+  const bool is_web = crs.definition.find("Pseudo Mercator") != std::string::npos;
+  crs.kind = is_web ? Crs::Kind::web_mercator : Crs::Kind::projected;
+  crs.axes = read_axes(*reference);
   return crs;
 }
 
 void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata) {
   GDALRasterBand& band = *dataset.GetRasterBand(1);
   if (const ValueMap scaling{band.GetScale(), band.GetOffset()}; scaling != ValueMap{}) metadata.scaling = scaling;
-  if (*band.GetUnitType() != '\0') metadata.unit = band.GetUnitType();
+  if (*band.GetUnitType() != '\0') metadata.unit = interned(band.GetUnitType());
   int declared = 0;
   if (const double nodata = band.GetNoDataValue(&declared); declared != 0) metadata.nodata = nodata;
   Georeference place;

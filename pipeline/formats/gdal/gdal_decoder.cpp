@@ -43,12 +43,13 @@ class GdalDecoder final : public Decoder {
 
   [[nodiscard]] Metadata metadata() const override {
     const GdalScope scope;
-    Metadata metadata{.format = dataset_->GetDriver()->GetMetadataItem(GDAL_DMD_LONGNAME)};
-    for (GDALRasterBand* band : dataset_->GetBands()) metadata.channel_names.push_back(channel_name(*band));
-    if (masked_) {
-      metadata.mask_channel = bands_;
-      metadata.channel_names.emplace_back("mask");
-    }
+    std::vector<std::string> names;
+    for (GDALRasterBand* band : dataset_->GetBands()) names.push_back(channel_name(*band));
+    if (masked_) names.emplace_back("mask");
+    Metadata metadata{.format = interned(dataset_->GetDriver()->GetMetadataItem(GDAL_DMD_LONGNAME)),
+                      .channel_names = names,
+                      .mask_channel = masked_ ? bands_ : -1,
+                      .is_from_gdal = true};
     if (const char* bits = dataset_->GetRasterBand(1)->GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
         bits != nullptr && is_unsigned(layout_.type)) {
       metadata.max_value = std::exp2(to_number(bits).value_or(8)) - 1;
@@ -69,8 +70,10 @@ class GdalDecoder final : public Decoder {
     GDALRasterBand& band = *dataset_->GetRasterBand(1);
     const auto pixel = static_cast<GSpacing>(layout_.pixel_bytes());
     const GSpacing line = pixel * area.width;
-    if (layout_.channels == 1 && layout_.block == stored_block_ && band.GetRasterDataType() == type_ &&
-        area.width == stored_block_.width && area.height % stored_block_.height == 0) {
+    const bool is_as_stored =
+        layout_.channels == 1 && layout_.block == stored_block_ && band.GetRasterDataType() == type_;
+    const bool is_whole_blocks = area.width == stored_block_.width && area.height % stored_block_.height == 0;
+    if (is_as_stored && is_whole_blocks) {
       // Whole blocks need not pass through GDAL's cache.
       for (int y = 0; y < area.height; y += stored_block_.height) {
         scope.check(band.ReadBlock(area.x / area.width, (area.y + y) / stored_block_.height, out + y * line) == CE_None,
@@ -122,8 +125,10 @@ class GdalDecoder final : public Decoder {
         GDALDataTypeIsSigned(type_) != 0 || band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE") != nullptr;
     const int bytes = GDALGetDataTypeSizeBytes(type_);
     if (type_ == GDT_Float32) return f32;
-    if (GDALDataTypeIsInteger(type_) != 0 && bytes < 8) {
-      return bytes == 1 ? (is_signed ? i8 : u8) : bytes == 2 ? (is_signed ? i16 : u16) : (is_signed ? i32 : u32);
+    if (GDALDataTypeIsInteger(type_) != 0) {
+      if (bytes == 1) return is_signed ? i8 : u8;
+      if (bytes == 2) return is_signed ? i16 : u16;
+      if (bytes == 4) return is_signed ? i32 : u32;
     }
     type_ = GDT_Float64;
     return f64;

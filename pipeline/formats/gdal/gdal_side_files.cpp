@@ -150,16 +150,16 @@ void add_mask(const Path& mask, ImageFile& image) {
     return std::make_unique<MaskedDecoder>(open(path), mask);
   };
   image.metadata.mask_channel = image.layout.channels;
-  image.metadata.channel_names.emplace_back("mask");
+  image.metadata.channel_names.push_back("mask");
   image.layout = image.open()->layout();
   image.add_side_file(mask);
 }
 
 /// In GDAL's order: the image's own place, else a `.tab`, else a world file.
 void add_place(const SideFiles& sides, ImageFile& image) {
-  std::optional<Georeference>& place = image.metadata.georeference;
+  Boxed<Georeference>& place = image.metadata.georeference;
   if (!place && sides.tab) {
-    place = read_tab_file(*sides.tab);
+    if (const std::optional<Georeference> from_table = read_tab_file(*sides.tab)) place = *from_table;
     image.add_side_file(*sides.tab);
   }
   if (!place && sides.world) {
@@ -181,7 +181,7 @@ bool read_as_gdal_does(const char* driver, ImageFile& image, GdalScope& scope) {
 void normbake_read_side_files(const char* driver, ImageFile& image) {
   GdalScope scope;
   const SideFiles sides = SideFiles::of(image.path);
-  std::optional<Georeference>& place = image.metadata.georeference;
+  Boxed<Georeference>& place = image.metadata.georeference;
   const bool has_palette = driver != nullptr && read_as_gdal_does(driver, image, scope);
   const auto lacks_crs = [&] { return place && place->crs.kind == Crs::Kind::unknown; };
   if (sides.aux_xml) {

@@ -63,8 +63,8 @@ struct PlacedCheck {
   void run_for(const Rect& wanted) const {
     const Rect part = area.clipped(wanted);
     if (part.empty()) return;
-    check->run(copied_from ? std::optional(part.moved(copied_from->x - area.x, copied_from->y - area.y))
-                           : std::nullopt);
+    if (!copied_from) return check->run(std::nullopt);
+    check->run(part.moved(copied_from->x - area.x, copied_from->y - area.y));
   }
 };
 
@@ -158,9 +158,11 @@ bool only_describes_its_source(const VrtTree& tree, const ImageFile& vrt) {
            xml_number(source.element, "SourceBand", 1) == index + 1 && is_whole(source.from()) &&
            is_whole(source.to()) && CPLGetXMLNode(source.element, "OpenOptions") == nullptr;
   };
-  bool copies_all = alike;
-  for (int index = 0; index < vrt.layout.channels; ++index) copies_all = copies_all && copies_band(index);
-  return copies_all;
+  if (!alike) return false;
+  for (int index = 0; index < vrt.layout.channels; ++index) {
+    if (!copies_band(index)) return false;
+  }
+  return true;
 }
 
 /// Opens a VRT and, once each, all the files behind it.

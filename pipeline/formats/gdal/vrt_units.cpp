@@ -33,11 +33,11 @@ void inherit(const Metadata& source, bool warped, Metadata& vrt) {
 
 void require_comparable_units(const Sources& sources) {
   for (const VrtSource* source : sources) {
-    const std::string& unit = source->image->metadata.unit;
+    const std::string_view unit = source->image->metadata.unit;
     const auto has_other = [&](const VrtSource* other) { return other->image->metadata.unit != unit; };
     if (unit.empty() || parse_length_unit(unit)) continue;
     if (std::ranges::none_of(sources, has_other)) return;
-    throw Error(source->path, "its unit '" + unit +
+    throw Error(source->path, "its unit '" + std::string(unit) +
                                   "' is no known length, and differs from that of the VRT's other sources; set it with "
                                   "gdal_edit.py -units");
   }

@@ -7,6 +7,8 @@
 
 #include <limits>
 
+#include "pipeline/text/text.h"
+
 namespace normbake {
 namespace {
 
@@ -124,12 +126,13 @@ std::unique_ptr<Decoder> in_display_window(std::unique_ptr<Decoder> stored, cons
 
 void split_off_layer_name(Metadata& metadata) {
   const auto layer_of = [](const std::string& name) { return name.substr(0, name.rfind('.') + 1); };
-  std::vector<std::string>& names = metadata.channel_names;
+  std::vector<std::string> names = metadata.channel_names;
   if (names.empty()) return;
   const std::string layer = layer_of(names.front());
   if (!std::ranges::all_of(names, [&](const std::string& name) { return layer_of(name) == layer; })) return;
   for (std::string& name : names) name.erase(0, layer.size());
-  metadata.channel_prefix = layer;
+  metadata.channel_names = names;
+  metadata.channel_prefix = interned(layer);
 }
 
 }  // namespace normbake

@@ -49,11 +49,11 @@ class OiioDecoder final : public Decoder {
   }
 
   [[nodiscard]] Metadata metadata() const override {
-    Metadata metadata{.format = format_, .channel_names = spec_.channelnames};
+    Metadata metadata{.format = interned(format_), .channel_names = spec_.channelnames};
     if (format_ != "openexr" && spec_.nchannels <= 4) metadata.channel_names = usual_channel_names(spec_.nchannels);
     if (format_ == "openexr") split_off_layer_name(metadata);
     if (format_ == "targa" && metadata.channel_names.back() == "A" && declares_no_alpha(path_))
-      metadata.channel_names.back() = "extra1";
+      metadata.channel_names.rename_last("extra1");
     if (unused_bits_ > 0) metadata.max_value = (uint64_t{1} << (8 * sample_bytes(layout_.type) - unused_bits_)) - 1;
     // The reader has turned 8-bit samples round already, and no others.
     metadata.min_is_white =
@@ -75,9 +75,10 @@ class OiioDecoder final : public Decoder {
     check(spec_.tile_width > 0
               ? input_->read_tiles(0, 0, at.x, at.right(), at.y, at.bottom(), 0, 1, 0, spec_.nchannels, type, out)
               : input_->read_scanlines(0, 0, at.y, at.bottom(), 0, 0, spec_.nchannels, type, out));
+    if (unused_bits_ == 0) return;
     const size_t count = area.size().pixels() * spec_.nchannels;
     const auto narrow = [&](auto* samples) {
-      for (size_t i = 0; unused_bits_ > 0 && i < count; ++i) samples[i] >>= unused_bits_;
+      for (size_t i = 0; i < count; ++i) samples[i] >>= unused_bits_;
     };
     if (layout_.type == SampleType::u16) narrow(reinterpret_cast<uint16_t*>(out));
     if (layout_.type == SampleType::u32) narrow(reinterpret_cast<uint32_t*>(out));

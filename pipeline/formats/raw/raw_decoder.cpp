@@ -16,8 +16,9 @@ class RawDecoder final : public Decoder {
     layout_ = {size, type.type, channels, {size.width, 1}};
     if (metadata_.channel_names.empty()) metadata_.channel_names = usual_channel_names(channels);
     const uint64_t row_bytes = size.width * layout_.pixel_bytes();
-    if (const uint64_t rows = (std::max(file_.size(), offset) - offset) / row_bytes;
-        rows < static_cast<uint64_t>(size.height)) {
+    const uint64_t stored_bytes = std::max(file_.size(), offset) - offset;
+    const uint64_t rows = stored_bytes / row_bytes;
+    if (rows < static_cast<uint64_t>(size.height)) {
       throw Error(file_.name(),
                   fmt::format("the file ends at row {} of {}; copy or export it again", rows, size.height));
     }
@@ -79,10 +80,10 @@ std::optional<RawType> raw_type_of(const Path& path) {
   return std::nullopt;
 }
 
-std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings) {
+RawLayout raw_layout_of(const Path& path, const ReadSettings& settings) {
   const std::optional<RawType> type = settings.raw_type ? settings.raw_type : raw_type_of(path);
   if (!type) throw Error(path, "its extension does not say what the samples are; give 'raw_type'");
-  File file = File::for_reading(path);
+  const File file = File::for_reading(path);
   const uint64_t bytes = file.size();
   const int channels = settings.raw_channels.value_or(1);
   const int sample_size = sample_bytes(type->type) * channels;
@@ -95,7 +96,12 @@ std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings
     throw Error(path, fmt::format("its {} bytes are {} {}-byte samples; {}", bytes, shape, sample_size,
                                   suggest_sizes(bytes, sample_size)));
   }
-  return open_samples(std::move(file), 0, size, channels, *type, {.format = kRawFormat});
+  return {.size = size, .type = *type, .channels = channels};
+}
+
+std::unique_ptr<Decoder> open_raw(const Path& path, const RawLayout& layout) {
+  return open_samples(File::for_reading(path), 0, layout.size, layout.channels, layout.type,
+                      {.format = "raw", .is_headerless = true});
 }
 
 std::unique_ptr<Decoder> open_samples(File file, uint64_t offset, Size size, int channels, RawType type,

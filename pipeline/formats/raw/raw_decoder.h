@@ -5,14 +5,20 @@
 
 namespace normbake {
 
-/// `Metadata::format` of a file without a header.
-inline constexpr const char* kRawFormat = "raw";
-
 /// The sample type that a raw file's extension stands for.
 [[nodiscard]] std::optional<RawType> raw_type_of(const Path& path);
 
-/// A file of samples and nothing else.
-[[nodiscard]] std::unique_ptr<Decoder> open_raw(const Path& path, const ReadSettings& settings);
+/// How a file of samples and nothing else is laid out.
+struct RawLayout {
+  Size size;
+  RawType type;
+  int channels = 1;
+};
+
+/// From the settings, the extension and the file's length. Throws if these disagree.
+[[nodiscard]] RawLayout raw_layout_of(const Path& path, const ReadSettings& settings);
+
+[[nodiscard]] std::unique_ptr<Decoder> open_raw(const Path& path, const RawLayout& layout);
 
 /// Tightly packed rows from `offset` on: the body of every uncompressed format.
 [[nodiscard]] std::unique_ptr<Decoder> open_samples(File file, uint64_t offset, Size size, int channels, RawType type,

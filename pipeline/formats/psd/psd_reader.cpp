@@ -1,10 +1,11 @@
-#include "pipeline/formats/psd/psd_composite.h"
-
 #include "pipeline/formats/pixel_rows.h"
+#include "pipeline/formats/reader.h"
 
 namespace normbake {
+namespace {
 
-std::unique_ptr<Decoder> require_psd_composite(const Path& path) {
+/// Throws if a PSD says that its composite is only a stand-in for its layers.
+void require_composite(const Path& path) {
   constexpr uint64_t kHeaderBytes = 26;
   constexpr uint16_t kVersionInfo = 1057;  // a resource of four bytes of version, then whether the composite is real
   const File file = File::for_reading(path);
@@ -25,7 +26,17 @@ std::unique_ptr<Decoder> require_psd_composite(const Path& path) {
     }
     at = data + even(length_at(data - 4));
   }
-  return nullptr;
 }
+
+Fit probe(const FileHead& head) { return head.by_signature({"8BPS"}); }
+
+void open(const FileHead& head, ImageFile& image) {
+  require_composite(head.path);
+  read_header(oiio_opener("psd"), image);
+}
+
+}  // namespace
+
+Reader psd_reader() { return {.probe = probe, .open = open}; }
 
 }  // namespace normbake

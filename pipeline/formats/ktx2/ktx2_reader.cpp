@@ -1,0 +1,16 @@
+#include "pipeline/formats/gpu/gpu_containers.h"
+#include "pipeline/formats/gpu/gpu_texture_decoder.h"
+#include "pipeline/formats/reader.h"
+
+namespace normbake {
+namespace {
+
+Fit probe(const FileHead& head) { return head.by_signature({kKtx2Identifier}); }
+
+void open(const FileHead& /*head*/, ImageFile& image) { read_header(open_ktx2, image); }
+
+}  // namespace
+
+Reader ktx2_reader() { return {.probe = probe, .open = open}; }
+
+}  // namespace normbake

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "pipeline/formats/image_file.h"
+
+namespace normbake {
+
+/// How surely a file is in a format. The surest reader gets it.
+enum class Fit : uint8_t {
+  none,
+  last_resort,
+  side_file,        ///< a header beside the file describes it
+  name,             ///< its name ends as the format's do
+  keyword,          ///< a word of the format stands near its start
+  short_signature,  ///< so short that samples could pass for it
+  signature,
+};
+
+/// What is known of a file before a reader is chosen.
+struct FileHead {
+  const Path& path;
+  const ReadSettings& settings;
+  std::string bytes;  ///< the first 1024 at most
+  std::string name;   ///< in lower case, without the folder
+
+  /// Whether the file starts with one of these.
+  [[nodiscard]] Fit by_signature(std::initializer_list<std::string_view> signatures) const;
+  /// Whether its name ends with one of these.
+  [[nodiscard]] Fit by_name(std::initializer_list<std::string_view> endings) const;
+};
+
+/// A format that normbake reads. No other reader of OpenImageIO or driver of GDAL is ever tried.
+struct Reader {
+  Fit (*probe)(const FileHead&) = nullptr;
+  /// Fills in the image's layout, metadata and opener, as a rule through `read_header`.
+  void (*open)(const FileHead&, ImageFile&) = nullptr;
+  /// By which GDAL reads it as a VRT's source. Null if it cannot be one.
+  const char* gdal_driver = nullptr;
+  /// That driver may know more of it than `open` does, such as its nodata. It is asked where there are side files.
+  bool is_picture = false;
+  /// The file may start with any bytes. Where this reader fits at all, no short signature counts.
+  bool starts_with_samples = false;
+};
+
+/// The table of formats, in reader_table.cpp.
+[[nodiscard]] std::span<const Reader> readers();
+
+/// Null if no format fits. Throws if the file is empty or only stands for an image.
+[[nodiscard]] const Reader* find_reader(const Path& path);
+
+/// Opens the image with `opener`, takes its layout and metadata, and keeps `opener` for its pixels.
+void read_header(ImageFile::Opener opener, ImageFile& image);
+/// The same for an opener that declines some files by returning null. False if it has declined.
+[[nodiscard]] bool try_read_header(ImageFile::Opener opener, ImageFile& image);
+
+/// Throws if the image has too many channels.
+void check_channels(const ImageFile& image);
+
+/// Openers that use one reader of OpenImageIO, or one driver of GDAL. The name must be a literal.
+[[nodiscard]] ImageFile::Opener oiio_opener(const char* format);
+[[nodiscard]] ImageFile::Opener gdal_opener(const char* driver);
+
+}  // namespace normbake
