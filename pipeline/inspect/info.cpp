@@ -44,7 +44,7 @@ Facts describe_input(const Path& path, const Settings& settings, uint64_t memory
   const Raster raster = Raster::open(path, settings.read);
   const ImageFile& file = *raster.file;
   Facts facts{{"file", path.string()},
-              {"format", file.metadata.format + "; " + describe_storage(file.layout)},
+              {"format", std::string(file.metadata.format) + "; " + describe_storage(file.layout)},
               {"size", fmt::format("{}x{}", raster.size.width, raster.size.height)},
               {"type", fmt::format("{}{}", kTypeNames[static_cast<size_t>(file.layout.type)],
                                    file.metadata.min_is_white ? ", min is white" : "")},

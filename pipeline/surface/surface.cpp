@@ -100,7 +100,7 @@ void Surface::open_rasters() {
 
 void Surface::survey_and_lay_out(Look look) {
   const ReadSettings& read = settings_.read;
-  const bool has_assumed_type = rasters_[0].file->metadata.format == kRawFormat && !read.raw_type && !read.raw_channels;
+  const bool has_assumed_type = rasters_[0].file->metadata.is_headerless && !read.raw_type && !read.raw_channels;
   if (has_assumed_type && survey_headerless(sample_, read)) {
     verdict_.big_endian = true;
     cache_.clear();

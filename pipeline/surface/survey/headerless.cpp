@@ -181,7 +181,7 @@ Evidence gather(Sample& sample, Look look, bool reversed_bytes) {
   std::vector<std::byte> turned;
   sample.visit(look, [&](const Patch& patch) {
     const PixelLayout& layout = patch.file.layout;
-    if (patch.is_uniform || patch.file.metadata.format != kRawFormat) return false;
+    if (patch.is_uniform || !patch.file.metadata.is_headerless) return false;
     if (!reversed_bytes) {
       evidence.add(patch);
       return true;
