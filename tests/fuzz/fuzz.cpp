@@ -103,13 +103,12 @@ void fuzz_png(std::string bytes) {
 
 void fuzz_image(const std::string& bytes) {
   const Path path = save("input", bytes);
-  const auto open = bytes.starts_with('P')      ? open_pnm
-                    : bytes.starts_with('B')    ? open_plain_bmp
-                    : bytes.starts_with('8')    ? require_psd_composite
-                    : bytes.starts_with('D')    ? open_plain_dds
-                    : bytes.starts_with('\xab') ? open_ktx2
-                                                : open_plain_tiff;
-  decode(open(path));
+  if (bytes.starts_with('8')) return require_psd_composite(path);
+  if (bytes.starts_with('P')) return decode(open_pnm(path));
+  if (bytes.starts_with('B')) return decode(open_plain_bmp(path));
+  if (bytes.starts_with('D')) return decode(open_plain_dds(path));
+  if (bytes.starts_with('\xab')) return decode(open_ktx2(path));
+  decode(open_plain_tiff(path));
 }
 
 }  // namespace
