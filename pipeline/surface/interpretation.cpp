@@ -73,7 +73,7 @@ void apply_min_is_white(const ImageFile& file, Interpretation& result) {
 }
 
 /// Some programs write these where they know of no unit.
-bool names_a_unit(const std::string& text) {
+bool names_a_unit(std::string_view text) {
   constexpr std::array kNoUnit{"", "none", "unknown", "unspecified", "undefined", "n/a", "null", "-", "1", "elevation"};
   return std::ranges::count(kNoUnit, lower_case(trimmed(text))) == 0;
 }

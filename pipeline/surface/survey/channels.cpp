@@ -94,7 +94,8 @@ std::optional<Finding> packed_heights(const Case& given) {
 std::optional<Finding> only_one_varies(const Case& given, const std::vector<const Channel*>& among,
                                        ValueRange Channel::*range) {
   // A lossy format leaks a share of one channel into the others.
-  const double leak = given.file.metadata.is_lossy ? 0.2 : 1e-9;
+  const bool is_lossy = given.file.metadata.is_lossy;
+  const double leak = is_lossy ? 0.2 : 1e-9;
   const auto length = [&](const Channel* channel) { return (channel->*range).length(); };
   const Channel* widest = std::ranges::max(among, {}, length);
   Finding finding{.verdict = {.height = given.name_of(widest->index)}};
