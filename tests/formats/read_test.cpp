@@ -1,5 +1,6 @@
 // The same heights give the same normals, however they were saved.
 #include <fmt/core.h>
+#include <hwy/targets.h>
 
 #include <cmath>
 #include <random>
@@ -8,8 +9,9 @@
 #include "pipeline/formats/image_file.h"
 #include "pipeline/formats/oiio/oiio_decoder.h"
 #include "pipeline/formats/png/png_decoder.h"
+#include "pipeline/formats/png/png_filter.h"
 #include "pipeline/formats/png/png_unfilter.h"
-#include "pipeline/formats/predictors.h"
+#include "pipeline/formats/tiff/tiff_predictor.h"
 #include "pipeline/platform/plugin.h"
 #include "tests/support/workspace.h"
 
@@ -102,7 +104,7 @@ TEST_F(Read, TheFloatPredictorChangesNothingInAGeoTiff) {
   }
 }
 
-TEST(PngUnfilter, UndoesAnyMixOfFilters) {
+void expect_png_filters_undone() {
   std::mt19937 random(1);
   for (int trial = 0; trial < 600; ++trial) {
     const size_t pixel_bytes = std::array{1, 2, 3, 4, 6, 8}[trial % 6];
@@ -119,6 +121,30 @@ TEST(PngUnfilter, UndoesAnyMixOfFilters) {
     png_unfilter(std::span(filtered).subspan(stride), std::span(rows).subspan(1, stride - 1), pixel_bytes);
     ASSERT_EQ(filtered, rows) << "trial " << trial;
   }
+}
+
+void expect_tiff_floats_restored() {
+  std::mt19937 random(1);
+  for (size_t count = 1; count < 100; ++count) {
+    std::vector<uint32_t> floats(count);
+    std::ranges::generate(floats, std::ref(random));
+    std::vector<uint32_t> row(count);
+    std::vector<uint32_t> scratch(count);
+    const auto bytes = std::as_writable_bytes(std::span(row));
+    tiff_predict(std::as_bytes(std::span(floats)), 1, 4, bytes.data());
+    tiff_restore_floats(bytes, 1, 4, reinterpret_cast<std::byte*>(scratch.data()));
+    ASSERT_EQ(row, floats);
+  }
+}
+
+TEST(Predictors, AreUndoneOnEverySimdTarget) {
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    expect_png_filters_undone();
+    expect_tiff_floats_restored();
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_F(Read, PackedTiffSamplesEitherWayRound) {

@@ -6,8 +6,8 @@
 
 #include <array>
 
+#include "pipeline/formats/png/png_filter.h"
 #include "pipeline/formats/png/png_unfilter.h"
-#include "pipeline/formats/predictors.h"
 #include "pipeline/formats/raw/raw_decoder.h"
 
 namespace normbake {

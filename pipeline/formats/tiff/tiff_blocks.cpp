@@ -3,7 +3,7 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
-#include "pipeline/formats/predictors.h"
+#include "pipeline/formats/tiff/tiff_predictor.h"
 
 namespace normbake {
 namespace {
