@@ -12,7 +12,7 @@
 #include "normbake/simd.h"
 #include "normbake/sphere.h"
 #include "normbake/spherical.h"
-#include "pipeline/formats/predictors.h"
+#include "pipeline/formats/png/png_filter.h"
 #include "tools/samples/surfaces.h"
 
 namespace normbake::bench {

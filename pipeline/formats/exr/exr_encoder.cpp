@@ -4,8 +4,8 @@
 #include <exception>
 
 #include "pipeline/formats/deflate/deflater.h"
+#include "pipeline/formats/exr/exr_predictor.h"
 #include "pipeline/formats/mip_spool.h"
-#include "pipeline/formats/predictors.h"
 #include "pipeline/formats/strip_compressor.h"
 
 namespace normbake {

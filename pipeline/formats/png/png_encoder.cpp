@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "pipeline/formats/deflate/deflater.h"
-#include "pipeline/formats/predictors.h"
+#include "pipeline/formats/png/png_filter.h"
 #include "pipeline/formats/strip_compressor.h"
 
 namespace normbake {

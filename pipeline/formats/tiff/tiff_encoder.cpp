@@ -1,9 +1,9 @@
 // Workers predict and compress the tiles; libtiff stores them as they are and writes the directories.
 #include "pipeline/formats/deflate/deflater.h"
 #include "pipeline/formats/mip_spool.h"
-#include "pipeline/formats/predictors.h"
 #include "pipeline/formats/strip_compressor.h"
 #include "pipeline/formats/tiff/geotiff_tags.h"
+#include "pipeline/formats/tiff/tiff_predictor.h"
 
 namespace normbake {
 namespace {
