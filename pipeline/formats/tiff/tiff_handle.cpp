@@ -17,18 +17,14 @@ int keep_first_error(TIFF* /*tiff*/, void* kept, const char* /*module*/, const c
 
 }  // namespace
 
-/// An exception must not pass through libtiff, so it waits for `check`.
+/// `action` returns how many bytes it has moved. What it throws waits for `check`.
 template <class Transfer>
 tmsize_t TiffHandle::transfer(thandle_t handle, const Transfer& action) {
   auto& self = *static_cast<TiffHandle*>(handle);
-  try {
-    const size_t count = action(self.file_, self.position_);
-    self.position_ += count;
-    return static_cast<tmsize_t>(count);
-  } catch (const Error&) {
-    self.file_error_ = std::current_exception();
-    return -1;
-  }
+  size_t count = 0;
+  if (!self.file_error_.attempt([&] { count = action(self.file_, self.position_); })) return -1;
+  self.position_ += count;
+  return static_cast<tmsize_t>(count);
 }
 
 TiffHandle::TiffHandle(const File& file, const char* mode) : file_(file) {
@@ -45,15 +41,18 @@ TiffHandle::TiffHandle(const File& file, const char* mode) : file_(file) {
   };
   const auto seek = [](thandle_t handle, toff_t offset, int whence) -> toff_t {
     auto& self = *static_cast<TiffHandle*>(handle);
-    return self.position_ = offset + (whence == SEEK_CUR ? self.position_ : whence == SEEK_END ? self.file_.size() : 0);
+    if (whence == SEEK_CUR) offset += self.position_;
+    if (whence == SEEK_END) offset += self.file_.size();
+    self.position_ = offset;
+    return offset;
   };
   const auto size = [](thandle_t handle) -> toff_t { return static_cast<TiffHandle*>(handle)->file_.size(); };
   const auto close = [](thandle_t) { return 0; };
   // libjpeg only warns of corrupt data, and makes up the pixels.
   const auto on_warning = [](TIFF* tiff, void* kept, const char* module, const char* format, va_list arguments) {
-    return module != nullptr && std::string_view(module) == "JPEGLib"
-               ? keep_first_error(tiff, kept, module, format, arguments)
-               : 1;
+    const bool is_from_libjpeg = module != nullptr && std::string_view(module) == "JPEGLib";
+    if (is_from_libjpeg) keep_first_error(tiff, kept, module, format, arguments);
+    return 1;
   };
 
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
@@ -69,7 +68,7 @@ TiffHandle::TiffHandle(const File& file, const char* mode) : file_(file) {
 TiffHandle::~TiffHandle() { TIFFClose(tiff_); }
 
 void TiffHandle::check(bool succeeded) const {
-  if (file_error_) std::rethrow_exception(file_error_);
+  file_error_.rethrow();
   if (succeeded && library_error_.empty()) return;
   throw Error(file_.name(), "the TIFF is damaged or cut short (" + library_error_ + "); copy or export it again");
 }

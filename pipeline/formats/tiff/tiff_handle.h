@@ -2,10 +2,10 @@
 
 #include <tiffio.h>
 
-#include <exception>
 #include <string>
 
 #include "pipeline/platform/file.h"
+#include "pipeline/platform/held_error.h"
 
 namespace normbake {
 
@@ -49,7 +49,7 @@ class TiffHandle {
 
   const File& file_;
   uint64_t position_ = 0;
-  std::exception_ptr file_error_;
+  HeldError file_error_;
   std::string library_error_;
   TIFF* tiff_ = nullptr;
 };
