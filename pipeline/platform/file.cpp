@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -48,6 +49,12 @@ File File::for_reading(const Path& path) {
   const auto mode = file.status().st_mode;
   if (S_ISDIR(mode)) throw Error(path, "is a folder; name a file, or use a glob such as '*.png'");
   if (!S_ISREG(mode)) throw Error(path, "is not a regular file; save the data to one first");
+  return file;
+}
+
+File File::in_memory(const Path& name) {
+  File file(::memfd_create("normbake", MFD_CLOEXEC), name);
+  if (!file.is_open()) throw system_error(name, "cannot create");
   return file;
 }
 

@@ -32,6 +32,8 @@ class File {
 
   /// Opens a regular file; a folder, a pipe or a device is an error.
   [[nodiscard]] static File for_reading(const Path& path);
+  /// An empty file that is in no folder. `name` is for errors.
+  [[nodiscard]] static File in_memory(const Path& name);
 
   [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
   [[nodiscard]] int descriptor() const { return descriptor_; }

@@ -2,7 +2,6 @@
 
 #include <gdal_priv.h>
 #include <ogr_spatialref.h>
-#include <sys/mman.h>
 
 #include <limits>
 #include <map>
@@ -52,7 +51,7 @@ GeoKeys keys_by_gdal(const OGRSpatialReference& crs) {
   }
   vsi_l_offset size = 0;
   const std::unique_ptr<GByte, void (*)(void*)> bytes(VSIGetMemFileBuffer(name.c_str(), &size, 1), VSIFree);
-  const File file(::memfd_create("keys", MFD_CLOEXEC), "GeoTIFF keys");
+  const File file = File::in_memory("GeoTIFF keys");
   file.write(0, std::as_bytes(std::span(bytes.get(), size)));
   const TiffHandle tiff(file, "r");
   return {array_tag<std::vector<uint16_t>>(tiff.get(), kGeoKeysTag),
@@ -82,7 +81,7 @@ GeoKeys keys_with_citation(const OGRSpatialReference& crs, const char* format) {
 
 /// The CRS that GDAL finds in a TIFF with these keys.
 OGRSpatialReference read_back(const GeoKeys& keys) {
-  const File file(::memfd_create("keys", MFD_CLOEXEC), "GeoTIFF keys");
+  const File file = File::in_memory("GeoTIFF keys");
   {
     const TiffHandle tiff(file, "w");
     TIFFSetField(tiff.get(), TIFFTAG_IMAGEWIDTH, 1);
@@ -125,6 +124,11 @@ GeoKeys encode_keys(std::string_view definition) {
 
 void normbake_unproject(std::string_view definition, std::span<double> xs, std::span<double> ys) {
   const GdalScope scope;
+  const bool names_a_grid = definition.find("PARAMETERFILE") != std::string_view::npos;
+  if (names_a_grid && proj_may_connect()) {
+    throw Error(std::string("its CRS names a grid, and this program has let PROJ download those; ") +
+                kProjNetworkRemedy);
+  }
   const OGRSpatialReference projected = parse(definition);
   OGRSpatialReference geographic;
   geographic.CopyGeogCSFrom(&projected);
