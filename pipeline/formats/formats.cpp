@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "pipeline/formats/decoder.h"
 #include "pipeline/formats/record.h"
 #include "pipeline/platform/plugin.h"
 
@@ -53,7 +54,6 @@ Packing plan_packing(const Format& format, const OutputSettings& settings, const
 const std::vector<Format>& formats() {
   using enum Depth;
   using enum Format::Kind;
-  constexpr int kAnySide = 1 << 22;
   constexpr int kPngReaderLimit = 1'000'000;  // libpng refuses more
   static const std::vector<Format> all{
       {"PNG", {".png"}, make_png_encoder, {u16, u8}, kPngReaderLimit, image, SampleOrder::interleaved_big_endian},
@@ -61,7 +61,7 @@ const std::vector<Format>& formats() {
        .extensions = {".exr"},
        .make_encoder = make_exr_encoder,
        .depths = {f16, f32},
-       .max_side = kAnySide,
+       .max_side = kMaxSide,
        .order = SampleOrder::planes_reversed,
        .two_channels = true,
        .mips = true},
@@ -69,7 +69,7 @@ const std::vector<Format>& formats() {
        .extensions = {".tif", ".tiff"},
        .make_encoder = make_tiff_encoder,
        .depths = {u16, u8, f32},
-       .max_side = kAnySide,
+       .max_side = kMaxSide,
        .mips = true,
        .georeferenced = true},
       {.name = "DDS",
@@ -83,7 +83,7 @@ const std::vector<Format>& formats() {
        .extensions = {".ktx2"},
        .make_encoder = make_ktx2_encoder,
        .depths = {u8},
-       .max_side = kAnySide,
+       .max_side = kMaxSide,
        .kind = gpu_texture,
        .two_channels = true,
        .mips = true},
@@ -111,14 +111,14 @@ const std::vector<Format>& formats() {
        .extensions = {".csv"},
        .make_encoder = make_csv_encoder,
        .depths = {f32},
-       .max_side = kAnySide,
+       .max_side = kMaxSide,
        .kind = point_list,
        .compression = false},
       {.name = "JSON",
        .extensions = {".json"},
        .make_encoder = make_json_encoder,
        .depths = {f32},
-       .max_side = kAnySide,
+       .max_side = kMaxSide,
        .kind = point_list,
        .compression = false},
   };
