@@ -13,6 +13,7 @@
 
 #include "pipeline/job/faults.h"
 #include "pipeline/text/text.h"
+#include "pipeline/text/unicode.h"
 
 namespace normbake {
 namespace {
@@ -184,23 +185,25 @@ std::string join_surrogates(std::string text) {
 /// A lone carriage return ends a line in YAML, but not for yaml-cpp. Text pasted from a web page has no-break spaces
 /// where it seems to have spaces; they are kept only inside a value, which may be a file's name.
 std::string with_plain_spacing(std::string text) {
-  if (text.find('\0') != std::string::npos) return text;  // UTF-16
   text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
   std::string plain;
   bool in_indent = true;
   for (size_t at = 0; at < text.size(); ++at) {
-    const bool separates =
-        text.compare(at, kNoBreakSpace.size(), kNoBreakSpace) == 0 && (in_indent || plain.back() == ':');
-    plain += separates ? ' ' : text[at];
-    at += separates ? 1 : 0;
-    in_indent = plain.back() == '\n' || (in_indent && (plain.back() == ' ' || plain.back() == '-'));
+    const bool is_no_break_space = text.compare(at, kNoBreakSpace.size(), kNoBreakSpace) == 0;
+    if (is_no_break_space && (in_indent || plain.back() == ':')) {
+      plain += ' ';
+      at += kNoBreakSpace.size() - 1;
+    } else {
+      plain += text[at];
+    }
+    const char last = plain.back();
+    if (last != ' ' && last != '-') in_indent = last == '\n';
   }
   return plain;
 }
 
 /// The parser's own words rarely name what people get wrong.
-std::string explain(const YAML::Exception& error, std::string text) {
-  std::erase(text, '\0');  // enough to see the ASCII in UTF-16
+std::string explain(const YAML::Exception& error, const std::string& text) {
   std::istringstream lines(text);
   std::string line;
   for (int number = 1; number <= error.mark.line + 1 && std::getline(lines, line); ++number) {
@@ -230,12 +233,11 @@ Value::Ptr parse_document(const std::string& text, const std::string& name) {
   if (text.size() > kMaxJobFileBytes) {
     throw Error(name, fmt::format("a job file may have {} MiB; use globs, or split it", kMaxJobFileBytes >> 20U));
   }
+  const std::string plain = with_plain_spacing(as_utf8(text));
   // The parser scans all that is in brackets before it reports any, so their depth is limited here.
-  if (const auto count = [&](char bracket) { return std::ranges::count(text, bracket); };
-      count('[') + count('{') - count(']') - count('}') > 10'000) {
-    throw Error(name, "thousands of brackets are never closed; this is no job file");
-  }
-  const std::string plain = with_plain_spacing(text);
+  const auto count = [&](char bracket) { return std::ranges::count(plain, bracket); };
+  const auto unclosed = count('[') + count('{') - count(']') - count('}');
+  if (unclosed > 10'000) throw Error(name, "thousands of brackets are never closed; this is no job file");
   std::istringstream stream(join_surrogates(plain));
   YAML::Parser parser(stream);
   Builder builder(name);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace normbake {
+
+/// Text in UTF-8, UTF-16 or UTF-32 as UTF-8 without a byte-order mark. Where there is no mark, the zeros in its first
+/// character tell the encoding, as in YAML. What is no character becomes U+FFFD.
+[[nodiscard]] std::string as_utf8(std::string_view bytes);
+
+}  // namespace normbake
