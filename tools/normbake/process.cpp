@@ -49,6 +49,12 @@ void tune_libraries() {
   // Libraries behind the plug-ins start pools of spinning threads as they load.
   ::setenv("OPENBLAS_NUM_THREADS", "1", 1);
   ::setenv("OPENIMAGEIO_THREADS", "1", 1);
+  // Threads and memory are normbake's to manage, and so is the choice of a file's reader. The library leaves these
+  // settings to its host, since they hold for the whole process.
+  ::setenv("OPENIMAGEIO_OPTIONS",
+           "threads=1,exr_threads=-1,try_all_readers=0,limits:imagesize_MB=0,limits:resolution=0", 1);
+  ::setenv("GDAL_CACHEMAX", "32", 1);  // MiB
+  ::setenv("PROJ_NETWORK", "OFF", 1);
   // GDAL keeps a VRT's sources open.
   constexpr uint64_t kUsualPoolSize = 100;
   if (idle_file_limit() < kUsualPoolSize)

@@ -4,7 +4,6 @@
 
 #include <exception>
 
-#include "pipeline/formats/oiio/oiio_setup.h"
 #include "pipeline/formats/strip_compressor.h"
 #include "pipeline/text/text.h"
 
@@ -60,10 +59,10 @@ class OiioEncoder final : public Encoder {
  public:
   OiioEncoder(OutputFile& file, const OutputLayout& layout)
       : path_(file.file().name()), layout_(layout), proxy_(file.file()) {
-    set_up_oiio();
     const std::string name = "normals" + lower_case(path_.extension().string());
     output_ = OIIO::ImageOutput::create(name, &proxy_);
     if (!output_) throw Error(path_, "this OpenImageIO cannot write the format (" + OIIO::geterror() + "); use PNG");
+    output_->threads(1);
 
     OIIO::ImageSpec spec(layout.size.width, layout.size.height, layout.packing.channels(), OIIO::TypeDesc::UINT8);
     spec["oiio:UnassociatedAlpha"] = 1;
