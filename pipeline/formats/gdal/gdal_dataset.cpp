@@ -42,6 +42,32 @@ bool is_safe_sibling(const Path& sibling) {
   return tiff && !names_its_overviews(*tiff);
 }
 
+/// The `.aux.xml` of a mask or an overview, which may name further overviews.
+bool is_overview_setting(const Path& sibling) {
+  const std::string name = lower_case(sibling.filename().string());
+  return name.ends_with(".ovr.aux.xml") || name.ends_with(".msk.aux.xml");
+}
+
+bool could_lead_elsewhere(const Path& sibling) {
+  if (!is_overview_setting(sibling)) return !is_safe_sibling(sibling);
+  const File file = File::for_reading(sibling);
+  const std::string text = lower_case(file.read_text(file.size()));
+  const bool has_escaped_letters = text.find("&#") != std::string::npos;
+  return has_escaped_letters || text.find("overview_file") != std::string::npos;
+}
+
+/// The first driver that GDAL would ask before `own`, and that takes the file for one of its format. Null if none does.
+GDALDriver* rival_driver(const Path& path, std::string_view own) {
+  GDALOpenInfo file(local_name(path).c_str(), GDAL_OF_RASTER);
+  for (int index = 0; index < GDALGetDriverCount(); ++index) {
+    GDALDriver* driver = GetGDALDriverManager()->GetDriver(index);
+    if (driver->GetDescription() == own) break;
+    const bool reads_rasters = driver->GetMetadataItem(GDAL_DCAP_RASTER) != nullptr;
+    if (reads_rasters && driver->pfnIdentify != nullptr && driver->pfnIdentify(&file) > 0) return driver;
+  }
+  return nullptr;
+}
+
 /// Without PROJ's database GDAL only warns, and takes feet for metres.
 void require_crs_database(const Path& path) {
   static const bool is_usable = OGRSpatialReference().importFromEPSG(4326) == OGRERR_NONE;
@@ -83,9 +109,7 @@ std::string local_name(const Path& path) {
 GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope) {
   CPLStringList siblings = no_siblings();
   for (const Path& sibling : siblings_of(path)) {
-    const bool is_overview_setting = lower_case(sibling.filename().string()).ends_with(".ovr.aux.xml") ||
-                                     lower_case(sibling.filename().string()).ends_with(".msk.aux.xml");
-    if (!is_overview_setting && is_safe_sibling(sibling)) siblings.AddString(sibling.filename().c_str());
+    if (!is_overview_setting(sibling) && is_safe_sibling(sibling)) siblings.AddString(sibling.filename().c_str());
   }
   scope.clear();
   return checked(try_open(local_name(path), driver, siblings), path, scope);
@@ -93,6 +117,22 @@ GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScop
 
 GDALDatasetUniquePtr open_vrt_text(const Path& path, const std::string& xml, GdalScope& scope) {
   return checked(try_open(xml, "VRT", no_siblings()), path, scope);
+}
+
+void require_own_drivers(const Path& source, const char* driver, GdalScope& scope) {
+  if (const GDALDriver* rival = rival_driver(source, driver)) {
+    throw Error(source, std::string("as a VRT's source it would be read by GDAL's driver ") + rival->GetDescription() +
+                            ", which normbake does not use; convert it to GeoTIFF");
+  }
+  const std::vector<Path> siblings = siblings_of(source);
+  const bool has_aux_xml = SideFiles::of(source).aux_xml.has_value();
+  const bool may_name_overviews = has_aux_xml || std::string_view(driver) == "GTiff";
+  if (std::ranges::any_of(siblings, could_lead_elsewhere) ||
+      (may_name_overviews && names_its_overviews(*open_dataset(source, driver, scope)))) {
+    throw Error(source,
+                "its mask or overviews are no plain TIFFs beside it, and could lead GDAL to the network; remove them");
+  }
+  scope.clear();
 }
 
 std::vector<Path> files_of(GDALDataset& dataset) {

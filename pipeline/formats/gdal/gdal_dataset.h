@@ -17,6 +17,10 @@ namespace normbake {
 /// Opens a VRT from its text. Errors name `path`.
 [[nodiscard]] GDALDatasetUniquePtr open_vrt_text(const Path& path, const std::string& xml, GdalScope& scope);
 
+/// GDAL opens a VRT's source, and that file's masks and overviews, with any driver that is registered. Throws if one of
+/// the host's could get any of them. `driver` is the source's own.
+void require_own_drivers(const Path& source, const char* driver, GdalScope& scope);
+
 /// The files that GDAL has opened for a dataset that is no VRT.
 [[nodiscard]] std::vector<Path> files_of(GDALDataset& dataset);
 

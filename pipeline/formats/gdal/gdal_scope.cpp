@@ -1,5 +1,6 @@
 #include "pipeline/formats/gdal/gdal_scope.h"
 
+#include <cpl_http.h>
 #include <gdal.h>
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
@@ -23,14 +24,22 @@ constexpr std::array<std::array<const char*, 2>, 10> kOptions{{
     {"VRT_SHARED_SOURCE", "0"},
 }};
 
-void set_up_gdal() {
-  for (const auto add_driver :
-       {GDALRegister_GTiff, GDALRegister_VRT, GDALRegister_SRTMHGT, GDALRegister_DTED, GDALRegister_AAIGrid,
-        GDALRegister_PNG, GDALRegister_JPEG, GDALRegister_ENVI, GDALRegister_EHdr}) {
-    add_driver();
-  }
-  OSRSetPROJEnableNetwork(0);
-  GDALSetCacheMax64(32 << 20);  // normbake has its own cache
+constexpr std::array kDriverRegistrars{GDALRegister_GTiff, GDALRegister_VRT,     GDALRegister_SRTMHGT,
+                                       GDALRegister_DTED,  GDALRegister_AAIGrid, GDALRegister_PNG,
+                                       GDALRegister_JPEG,  GDALRegister_ENVI,    GDALRegister_EHdr};
+
+/// Adds those that the host has not. A later `GDALAllRegister` adds the rest, and puts all in GDAL's usual order.
+void register_drivers() {
+  for (const auto add_driver : kDriverRegistrars) add_driver();
+}
+
+CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
+                            void* /*progress_data*/, CPLHTTPFetchWriteFunc /*write*/, void* /*write_data*/,
+                            void* /*data*/) {
+  auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
+  result->nStatus = 1;
+  result->pszErrBuf = CPLStrdup("normbake does not use the network");
+  return result;
 }
 
 void keep_first_error(CPLErr level, CPLErrorNum /*number*/, const char* message) {
@@ -43,17 +52,25 @@ void keep_first_error(CPLErr level, CPLErrorNum /*number*/, const char* message)
 
 GdalScope::GdalScope() {
   static std::once_flag once;
-  std::call_once(once, set_up_gdal);
+  std::call_once(once, register_drivers);
   for (const auto& [key, value] : kOptions) options_.emplace_back(key, value, false);
   CPLPushErrorHandlerEx(keep_first_error, &error_);
+  CPLHTTPPushFetchCallback(refuse_fetch, nullptr);
 }
 
-GdalScope::~GdalScope() { CPLPopErrorHandler(); }
+GdalScope::~GdalScope() {
+  CPLHTTPPopFetchCallback();
+  CPLPopErrorHandler();
+}
 
 void GdalScope::check(bool succeeded, const Path& path) const {
   if (succeeded && error_.empty()) return;
   throw Error(path, "cannot be read (" + (error_.empty() ? "it is not the format that it seems" : error_) +
                         "); copy or export it again");
 }
+
+bool host_has_more_drivers() { return GDALGetDriverCount() > std::ssize(kDriverRegistrars); }
+
+bool proj_may_connect() { return OSRGetPROJEnableNetwork() != 0; }
 
 }  // namespace normbake

@@ -11,7 +11,7 @@
 namespace normbake {
 
 /// Surrounds every use of GDAL. On this thread it keeps GDAL off the network, stops it from running code
-/// or writing beside an input, and collects its errors instead of printing them.
+/// or writing beside an input, and collects its errors instead of printing them. It changes no setting of the process.
 class GdalScope {
  public:
   GdalScope();
@@ -28,5 +28,14 @@ class GdalScope {
   std::deque<CPLConfigOptionSetter> options_;
   std::string error_;
 };
+
+/// Whether the program around the library has registered drivers that normbake does not use. Some of those connect.
+[[nodiscard]] bool host_has_more_drivers();
+
+/// Whether that program lets PROJ download grids, which cannot be forbidden for one thread.
+[[nodiscard]] bool proj_may_connect();
+
+/// What to do about that.
+inline constexpr const char* kProjNetworkRemedy = "call OSRSetPROJEnableNetwork(0), or set PROJ_NETWORK=OFF";
 
 }  // namespace normbake

@@ -11,6 +11,7 @@
 #include "pipeline/formats/gdal/gdal_dataset.h"
 #include "pipeline/formats/gdal/gdal_decoder.h"
 #include "pipeline/formats/gdal/vrt_rewrite.h"
+#include "pipeline/formats/reader.h"
 #include "pipeline/formats/tiff/tiff_checksums.h"
 
 namespace normbake {
@@ -247,6 +248,8 @@ class VrtOpener {
 
   static Opened open_file(const Path& path) {
     const auto image = std::make_shared<const ImageFile>(open_image(path));
+    GdalScope scope;
+    if (host_has_more_drivers()) require_own_drivers(path, find_reader(path)->gdal_driver, scope);
     if (image->gdal_misses == MissedDamage::none) return {.image = image};
     return {.image = image, .checks = {{std::make_shared<SourceCheck>(image), Rect::of(image->layout.size)}}};
   }

@@ -33,6 +33,11 @@ void vet(const Path& path, const CPLXMLNode& node) {
     throw Error(path, "a VRT may gather and warp local rasters, but this one uses " +
                           (refused_class ? value : node.pszValue) + "; convert it with gdal_translate");
   }
+  if (name.starts_with("reproject") && proj_may_connect()) {
+    throw Error(path, fmt::format("reprojecting it could download grids, as this program has turned on PROJ's network; "
+                                  "convert it with gdal_translate, {}",
+                                  kProjNetworkRemedy));
+  }
 }
 
 Path source_path(const Path& vrt, const CPLXMLNode& name) {

@@ -8,7 +8,6 @@
 
 #include "pipeline/formats/dds/dds_decoder.h"
 #include "pipeline/formats/oiio/exr_decoder.h"
-#include "pipeline/formats/oiio/oiio_setup.h"
 #include "pipeline/formats/png/png_decoder.h"
 #include "pipeline/formats/record.h"
 #include "pipeline/text/text.h"
@@ -34,10 +33,11 @@ bool declares_no_alpha(const Path& tga) {
 class OiioDecoder final : public Decoder {
  public:
   OiioDecoder(const Path& path, const char* format) : path_(path), format_(format) {
-    set_up_oiio();
     input_ = OIIO::ImageInput::create(format);
-    if (!input_)
+    // Lacking that reader, OpenImageIO may offer another.
+    if (!input_ || input_->format_name() != format_)
       throw Error(path, "this OpenImageIO has no reader for it (" + OIIO::geterror() + "); convert it to PNG");
+    input_->threads(1);
     OIIO::ImageSpec config;
     config["oiio:UnassociatedAlpha"] = 1;
     config["oiio:reorient"] = 0;
