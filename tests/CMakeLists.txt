@@ -29,12 +29,19 @@ endif()
 
 normbake_tests(pipeline_tests ${pipeline_tests} support/workspace.cpp)
 target_link_libraries(pipeline_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
-target_link_libraries(pipeline_tests PRIVATE PkgConfig::CODECS PkgConfig::LIBTIFF ZLIB::ZLIB)
+target_link_libraries(pipeline_tests PRIVATE hwy::hwy PkgConfig::CODECS PkgConfig::LIBTIFF ZLIB::ZLIB)
 set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
   "NORMBAKE_PROGRAMS=\"${PROJECT_BINARY_DIR}\";NORMBAKE_PROJECT=\"${PROJECT_SOURCE_DIR}\";NORMBAKE_TEST_DATA=\"${NORMBAKE_TEST_DATA}\"")
 # These tests spend their time in the command; optimising them would only slow the build.
 target_compile_options(pipeline_tests PRIVATE -O0)
 add_dependencies(pipeline_tests normbake normbake-samples)
+
+# The library in a program that has its own use for GDAL, PROJ and OpenImageIO.
+normbake_tests(host_tests host/host.cpp support/workspace.cpp)
+target_link_libraries(host_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)
+target_link_libraries(host_tests PRIVATE GDAL::GDAL PkgConfig::OIIO)
+target_compile_options(host_tests PRIVATE -O0)
+add_dependencies(host_tests normbake)
 
 # The structures that threads and processes share. `tools/make races` runs these under ThreadSanitizer, which cannot
 # see into oneTBB, so they start their threads with std::jthread.
