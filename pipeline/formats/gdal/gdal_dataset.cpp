@@ -107,6 +107,7 @@ std::string local_name(const Path& path) {
 }
 
 GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope) {
+  if (EQUAL(driver, "ENVI") || EQUAL(driver, "EHdr")) register_header_drivers();
   CPLStringList siblings = no_siblings();
   for (const Path& sibling : siblings_of(path)) {
     if (!is_overview_setting(sibling) && is_safe_sibling(sibling)) siblings.AddString(sibling.filename().c_str());

@@ -5,6 +5,7 @@
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 
@@ -24,13 +25,12 @@ constexpr std::array<std::array<const char*, 2>, 10> kOptions{{
     {"VRT_SHARED_SOURCE", "0"},
 }};
 
-constexpr std::array kDriverRegistrars{GDALRegister_GTiff, GDALRegister_VRT,     GDALRegister_SRTMHGT,
-                                       GDALRegister_DTED,  GDALRegister_AAIGrid, GDALRegister_PNG,
-                                       GDALRegister_JPEG,  GDALRegister_ENVI,    GDALRegister_EHdr};
-
-/// Adds those that the host has not. A later `GDALAllRegister` adds the rest, and puts all in GDAL's usual order.
+/// These know their files by a signature or a name, so it does no harm that they precede what a host registers later.
 void register_drivers() {
-  for (const auto add_driver : kDriverRegistrars) add_driver();
+  for (const auto add_driver : {GDALRegister_GTiff, GDALRegister_VRT, GDALRegister_SRTMHGT, GDALRegister_DTED,
+                                GDALRegister_AAIGrid, GDALRegister_PNG, GDALRegister_JPEG}) {
+    add_driver();
+  }
 }
 
 CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
@@ -69,7 +69,22 @@ void GdalScope::check(bool succeeded, const Path& path) const {
                         "); copy or export it again");
 }
 
-bool host_has_more_drivers() { return GDALGetDriverCount() > std::ssize(kDriverRegistrars); }
+void register_header_drivers() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    GDALRegister_ENVI();
+    GDALRegister_EHdr();
+  });
+}
+
+bool host_has_more_drivers() {
+  constexpr std::array<std::string_view, 9> kOurs{"GTiff", "VRT",  "SRTMHGT", "DTED", "AAIGrid",
+                                                  "PNG",   "JPEG", "ENVI",    "EHdr"};
+  for (int index = 0; index < GDALGetDriverCount(); ++index) {
+    if (std::ranges::count(kOurs, GDALGetDriverShortName(GDALGetDriver(index))) == 0) return true;
+  }
+  return false;
+}
 
 bool proj_may_connect() { return OSRGetPROJEnableNetwork() != 0; }
 

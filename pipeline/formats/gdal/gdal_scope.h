@@ -29,6 +29,10 @@ class GdalScope {
   std::string error_;
 };
 
+/// ENVI and EHdr take any file beside a `.hdr`, also from drivers that a host registers later. So they wait until
+/// needed.
+void register_header_drivers();
+
 /// Whether the program around the library has registered drivers that normbake does not use. Some of those connect.
 [[nodiscard]] bool host_has_more_drivers();
 
