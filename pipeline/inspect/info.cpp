@@ -75,7 +75,7 @@ Description describe_file(const Path& path, const Job& job, const InspectOptions
   const Raster raster = Raster::open(path, job.settings.read);
   const ImageFile& file = *raster.file;
   Description lines{{"file", path.string()},
-                    {"format", file.metadata.format + "; " + describe_storage(file.layout)},
+                    {"format", std::string(file.metadata.format) + "; " + describe_storage(file.layout)},
                     {"size", fmt::format("{}x{}", raster.size.width, raster.size.height)},
                     {"type", fmt::format("{}{}", kTypeNames[static_cast<size_t>(file.layout.type)],
                                          file.metadata.min_is_white ? ", min is white" : "")},

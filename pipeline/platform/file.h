@@ -32,6 +32,8 @@ class File {
 
   /// Opens a regular file; a folder, a pipe or a device is an error.
   [[nodiscard]] static File for_reading(const Path& path);
+  /// An empty file that is in no folder. `name` is for errors.
+  [[nodiscard]] static File in_memory(const Path& name);
 
   /// These two give a file that is not open if they fail; `system_error` then tells why.
   [[nodiscard]] static File try_to_create(const Path& path);

@@ -11,6 +11,7 @@
 #include "pipeline/formats/gdal/gdal_dataset.h"
 #include "pipeline/formats/gdal/gdal_decoder.h"
 #include "pipeline/formats/gdal/vrt_rewrite.h"
+#include "pipeline/formats/reader.h"
 #include "pipeline/formats/tiff/tiff_checksums.h"
 
 namespace normbake {
@@ -63,8 +64,8 @@ struct PlacedCheck {
   void run_for(const Rect& wanted) const {
     const Rect part = area.clipped(wanted);
     if (part.empty()) return;
-    check->run(copied_from ? std::optional(part.moved(copied_from->x - area.x, copied_from->y - area.y))
-                           : std::nullopt);
+    if (!copied_from) return check->run(std::nullopt);
+    check->run(part.moved(copied_from->x - area.x, copied_from->y - area.y));
   }
 };
 
@@ -158,9 +159,11 @@ bool only_describes_its_source(const VrtTree& tree, const ImageFile& vrt) {
            xml_number(source.element, "SourceBand", 1) == index + 1 && is_whole(source.from()) &&
            is_whole(source.to()) && CPLGetXMLNode(source.element, "OpenOptions") == nullptr;
   };
-  bool copies_all = alike;
-  for (int index = 0; index < vrt.layout.channels; ++index) copies_all = copies_all && copies_band(index);
-  return copies_all;
+  if (!alike) return false;
+  for (int index = 0; index < vrt.layout.channels; ++index) {
+    if (!copies_band(index)) return false;
+  }
+  return true;
 }
 
 /// Opens a VRT and, once each, all the files behind it.
@@ -245,6 +248,8 @@ class VrtOpener {
 
   static Opened open_file(const Path& path) {
     const auto image = std::make_shared<const ImageFile>(open_image(path));
+    GdalScope scope;
+    if (host_has_more_drivers()) require_own_drivers(path, find_reader(path)->gdal_driver, scope);
     if (image->gdal_misses == MissedDamage::none) return {.image = image};
     return {.image = image, .checks = {{std::make_shared<SourceCheck>(image), Rect::of(image->layout.size)}}};
   }

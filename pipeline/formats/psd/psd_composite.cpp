@@ -4,7 +4,7 @@
 
 namespace normbake {
 
-std::unique_ptr<Decoder> require_psd_composite(const Path& path) {
+void require_psd_composite(const Path& path) {
   constexpr uint64_t kHeaderBytes = 26;
   constexpr uint16_t kVersionInfo = 1057;  // a resource of four bytes of version, then whether the composite is real
   const File file = File::for_reading(path);
@@ -25,7 +25,6 @@ std::unique_ptr<Decoder> require_psd_composite(const Path& path) {
     }
     at = data + even(length_at(data - 4));
   }
-  return nullptr;
 }
 
 }  // namespace normbake
