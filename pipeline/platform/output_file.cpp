@@ -104,9 +104,13 @@ void OutputFile::remove_leftovers(const Path& path) {
   }
 }
 
-void OutputFile::append(ByteSpan bytes) {
-  file_.write(appended_, bytes);
-  appended_ += bytes.size();
+void OutputFile::write_at(uint64_t offset, ByteSpan bytes) {
+  file_.write(offset, bytes);
+  // Libraries that lay out a file themselves write past the end without reserving.
+  const uint64_t written_end = offset + bytes.size();
+  uint64_t end = end_;
+  while (end < written_end && !end_.compare_exchange_weak(end, written_end)) {
+  }
 }
 
 File OutputFile::make_spool() const {

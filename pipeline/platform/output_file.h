@@ -29,9 +29,19 @@ class OutputFile {
   /// For a process that is about to end: removes all its hidden files, and blocks whoever would make another.
   static void abandon_all();
 
+  /// As errors name it.
+  [[nodiscard]] const Path& name() const { return file_.name(); }
+  /// The end of all that has been reserved or written.
+  [[nodiscard]] uint64_t size() const { return end_; }
+  /// For reading back. Nothing is written through it.
   [[nodiscard]] const File& file() const { return file_; }
-  /// Writes behind what earlier calls of `append` wrote.
-  void append(ByteSpan bytes);
+
+  /// The one way into the file. Any thread may call it, for bytes that no other thread writes.
+  void write_at(uint64_t offset, ByteSpan bytes);
+  /// Sets aside so many bytes at the end for `write_at`, and returns their offset. Any thread may call it.
+  [[nodiscard]] uint64_t reserve(uint64_t bytes) { return end_.fetch_add(bytes); }
+  void append(ByteSpan bytes) { write_at(reserve(bytes.size()), bytes); }
+
   /// A nameless file on the same disk, which is gone once closed.
   [[nodiscard]] File make_spool() const;
 
@@ -47,7 +57,7 @@ class OutputFile {
   Path target_;
   Path hidden_;
   File file_;
-  uint64_t appended_ = 0;
+  std::atomic<uint64_t> end_ = 0;
   std::atomic<off_t> written_back_ = 0;
 };
 
