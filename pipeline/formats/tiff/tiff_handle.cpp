@@ -31,7 +31,7 @@ tmsize_t TiffHandle::transfer(thandle_t handle, const Transfer& action) {
   }
 }
 
-TiffHandle::TiffHandle(const File& file, const char* mode) : file_(file) {
+TiffHandle::TiffHandle(const File& file, OutputFile* output, const char* mode) : file_(file), output_(output) {
   const auto read = [](thandle_t handle, void* data, tmsize_t size) {
     return transfer(handle, [&](const File& from, uint64_t offset) {
       return from.read_some(offset, {static_cast<std::byte*>(data), static_cast<size_t>(size)});
@@ -39,7 +39,12 @@ TiffHandle::TiffHandle(const File& file, const char* mode) : file_(file) {
   };
   const auto write = [](thandle_t handle, void* data, tmsize_t size) {
     return transfer(handle, [&](const File& to, uint64_t offset) {
-      to.write(offset, {static_cast<const std::byte*>(data), static_cast<size_t>(size)});
+      const ByteSpan bytes(static_cast<const std::byte*>(data), static_cast<size_t>(size));
+      if (OutputFile* into = static_cast<TiffHandle*>(handle)->output_) {
+        into->write_at(offset, bytes);
+      } else {
+        to.write(offset, bytes);
+      }
       return static_cast<size_t>(size);
     });
   };
