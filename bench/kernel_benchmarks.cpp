@@ -54,13 +54,13 @@ void add_kernel(const std::string& name, const std::string& kind, const std::sha
 
 /// Times `stage` on one row of rough terrain's normals, which stands for `rows` rows.
 void add_stage(const std::string& name, int rows,
-               const std::function<void(benchmark::State&, const NormalRow&, std::byte*)>& stage) {
+               const std::function<void(benchmark::State&, const PlaneRow&, std::byte*)>& stage) {
   const int width = image_size().width;
   on_every_target(name, int64_t{width} * rows, [=](benchmark::State& state) {
     MemoryRows heights("rough");
     std::vector<std::byte> out(size_t{16} * width + kPackSlack);
     planar_kernel(image_size(), {250})->bake(heights, {0, 1, width, 1}, [&](int, const NormalRow& row) {
-      stage(state, row, out.data());
+      stage(state, KernelRowAdapter({}, width).planes_of(row), out.data());
     });
   });
 }
@@ -89,30 +89,34 @@ void add_kernels() {
   })->UseRealTime();
 }
 
+Packing rgb(Depth depth, Encoding encoding = Encoding::xyz) {
+  return padded(vector_packing(kNormalPlane, {.encoding = encoding}, depth), std::array{kRgb});
+}
+
 void add_stages() {
   for (const auto& entry :
-       {std::pair{"8", Packing{.depth = Depth::u8}}, std::pair{"16", Packing{}},
-        std::pair{"half", Packing{.depth = Depth::f16}}, std::pair{"float", Packing{.depth = Depth::f32}},
-        std::pair{"octahedral", Packing{{.encoding = Encoding::octahedral}}}}) {
+       {std::pair{"8", rgb(Depth::u8)}, std::pair{"16", rgb(Depth::u16)}, std::pair{"half", rgb(Depth::f16)},
+        std::pair{"float", rgb(Depth::f32)}, std::pair{"octahedral", rgb(Depth::u16, Encoding::octahedral)}}) {
     add_stage(fmt::format("pack/{}", entry.first), 1,
-              [packing = entry.second](benchmark::State& state, const NormalRow& row, std::byte* out) {
-                const RowPacker packer(packing, row.width);
+              [packing = entry.second](benchmark::State& state, const PlaneRow& row, std::byte* out) {
+                const RowPacker packer(packing, row.width());
                 while (state.KeepRunning()) packer.pack(row, out);
               });
   }
-  add_stage("predict/paeth", 1, [](benchmark::State& state, const NormalRow& row, std::byte* out) {
-    const size_t bytes = size_t{6} * row.width;
-    RowPacker({}, row.width).pack(row, out);
+  add_stage("predict/paeth", 1, [](benchmark::State& state, const PlaneRow& row, std::byte* out) {
+    const size_t bytes = size_t{6} * row.width();
+    RowPacker(rgb(Depth::u16), row.width()).pack(row, out);
     while (state.KeepRunning()) png_filter(PngFilter::paeth, {out + 6, bytes}, out, 6, out + bytes + 6);
   });
-  add_stage("mips/halve", 1, [](benchmark::State& state, const NormalRow& row, std::byte*) {
-    const SumRows halved(row.width / 2, 1);
-    const SumRows scratch(row.width, 1);
+  add_stage("mips/halve", 1, [](benchmark::State& state, const PlaneRow& row, std::byte*) {
+    const SumRows halved({&kNormalPlane}, row.width() / 2, 1);
+    const SumRows scratch({&kNormalPlane}, row.width(), 1);
     while (state.KeepRunning()) halved.store_halved(0, row, scratch);
   });
-  add_stage("bc5", 4, [](benchmark::State& state, const NormalRow& row, std::byte* out) {
-    const BlockRows rows{row.z, row.z + 1, row.z + 2, row.z + 3};
-    while (state.KeepRunning()) encode_bc5(rows, rows, row.width / 4 - 1, out);
+  add_stage("bc5", 4, [](benchmark::State& state, const PlaneRow& row, std::byte* out) {
+    const float* z = row.values(kNormalPlane, 2);
+    const BlockRows rows{z, z + 1, z + 2, z + 3};
+    while (state.KeepRunning()) encode_bc5(rows, rows, row.width() / 4 - 1, out);
   });
 }
 

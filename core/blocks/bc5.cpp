@@ -68,6 +68,15 @@ HWY_INLINE void try_ends(const Texels& texels, FloatVector& low, FloatVector& hi
   high = hn::Add(high, hn::Add(shift, hn::Mul(tilt, hn::Set(f, kSteps))));
 }
 
+/// A palette entry's number in a block. The format numbers the high end 0, the low end 1, and the rest 2 to 7 from
+/// high to low. That is minus the step, modulo 8, with 0 and 1 swapped.
+HWY_INLINE hn::Vec<Ints> index_of_step(FloatVector step) {
+  const Ints d;
+  const auto negated = hn::And(hn::Neg(hn::NearestInt(step)), hn::Set(d, 7));
+  const auto is_an_end = hn::Lt(negated, hn::Set(d, 2));
+  return hn::Xor(negated, hn::IfThenElseZero(is_an_end, hn::Set(d, 1)));
+}
+
 /// Writes one channel of `blocks` blocks (at most a vector's worth), starting at texel column `x`.
 void encode_channel(const BlockRows& rows, int x, int blocks, std::byte* out) {
   const Floats f;
@@ -114,22 +123,22 @@ void encode_channel(const BlockRows& rows, int x, int blocks, std::byte* out) {
   low = hn::IfThenElse(constant, hn::Round(least), best_low);
   high = hn::IfThenElse(constant, low, best_high);
 
-  // The format numbers the high end 0, the low end 1, and the rest 2 to 7 from high to low.
-  std::array<std::array<int32_t, kMaxLanes>, 3> fields{};
-  hn::StoreU(hn::Or(hn::NearestInt(high), hn::ShiftLeft<8>(hn::NearestInt(low))), d, fields[0].data());
-  for (size_t half = 0; half < 2; ++half) {
+  // A block is its two ends, a byte each, and then three bits for each texel. A lane holds eight texels' bits.
+  using Lanes = std::array<int32_t, kMaxLanes>;
+  Lanes ends{};
+  std::array<Lanes, 2> indices{};
+  hn::StoreU(hn::Or(hn::NearestInt(high), hn::ShiftLeft<8>(hn::NearestInt(low))), d, ends.data());
+  for (int half = 0; half < 2; ++half) {
     auto bits = hn::Zero(d);
-    for (size_t index = 8 * half + 8; index-- > 8 * half;) {
-      const auto t = hn::NearestInt(nearest_step(hn::Sub(texel(texels, index), low), steps_per_code));
-      const auto code = hn::And(hn::Neg(t), hn::Set(d, 7));
-      bits =
-          hn::Or(hn::ShiftLeft<3>(bits), hn::Xor(code, hn::IfThenElseZero(hn::Lt(code, hn::Set(d, 2)), hn::Set(d, 1))));
+    for (int k = 7; k >= 0; --k) {
+      const auto step = nearest_step(hn::Sub(texel(texels, 8 * half + k), low), steps_per_code);
+      bits = hn::Or(hn::ShiftLeft<3>(bits), index_of_step(step));
     }
-    hn::StoreU(bits, d, fields[half + 1].data());
+    hn::StoreU(bits, d, indices[half].data());
   }
   for (int block = 0; block < blocks; ++block, out += kBc5BlockBytes) {
-    const auto field = [&](size_t k) { return static_cast<uint64_t>(fields[k][block]); };
-    const uint64_t packed = field(0) | field(1) << 16U | field(2) << 40U;
+    const auto of_block = [&](const Lanes& field) { return static_cast<uint64_t>(field[block]); };
+    const uint64_t packed = of_block(ends) | (of_block(indices[0]) << 16U) | (of_block(indices[1]) << 40U);
     std::memcpy(out, &packed, sizeof packed);
   }
 }
@@ -139,7 +148,7 @@ void encode_blocks(const BlockRows& red, const BlockRows& green, int blocks, std
     const int count = std::min(lanes(Floats()), blocks - first);
     std::byte* block = out + static_cast<size_t>(first) * kBc5BlockBytes;
     encode_channel(red, 4 * first, count, block);
-    encode_channel(green, 4 * first, count, block + kBc5BlockBytes / 2);
+    encode_channel(green, 4 * first, count, block + kBc4BlockBytes);
   }
 }
 
@@ -160,14 +169,15 @@ std::array<float, 16> decode_bc5_channel(const std::byte* bytes) {
   uint64_t bits = 0;
   std::memcpy(&bits, bytes, sizeof bits);
   const auto first = static_cast<float>(bits & 0xffU) / 255;
-  const auto second = static_cast<float>(bits >> 8U & 0xffU) / 255;
+  const auto second = static_cast<float>((bits >> 8U) & 0xffU) / 255;
+  // Ends in rising order mean two steps fewer, and the values 0 and 1 in their place.
   std::array<float, 8> palette{first, second, 0, 0, 0, 0, 0, 1};
   const int steps = first > second ? 7 : 5;
   for (int k = 1; k < steps; ++k) {
     palette[k + 1] = first + (second - first) * static_cast<float>(k) / static_cast<float>(steps);
   }
   std::array<float, 16> values{};
-  for (size_t index = 0; index < values.size(); ++index) values[index] = palette[bits >> (16 + 3 * index) & 7U];
+  for (size_t index = 0; index < values.size(); ++index) values[index] = palette[(bits >> (16 + 3 * index)) & 7U];
   return values;
 }
 

@@ -6,7 +6,9 @@
 
 namespace normbake {
 
-inline constexpr int kBc5BlockBytes = 16;
+/// A BC5 block is two BC4 blocks: red, then green.
+inline constexpr int kBc4BlockBytes = 8;
+inline constexpr int kBc5BlockBytes = 2 * kBc4BlockBytes;
 
 /// Four rows of one channel, with values in 0..1. Each may be read `kRowSlack` values past its last block.
 using BlockRows = std::array<const float*, 4>;

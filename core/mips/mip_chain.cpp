@@ -17,20 +17,23 @@ namespace {
 /// The weight of a masked-out pixel: nothing beside a real one, yet a wholly masked area keeps its own normals.
 constexpr float kLeastWeight = 0x1p-80F;
 
-void weigh(const NormalRow& row, const SumRows& out) {
+void weights_of(const float* mask, int width, float* HWY_RESTRICT weights) {
   const Floats f;
-  const std::array planes{row.x, row.y, row.z, row.value != nullptr ? row.value : row.mask};
-  for (int i = 0; i < row.width; i += lanes(f)) {
-    const auto weight = hn::Max(hn::LoadU(f, row.mask + i), hn::Set(f, kLeastWeight));
-    for (int k = 0; k < 4; ++k) {
-      const auto weighted = hn::Mul(hn::LoadU(f, planes[k] + i), weight);
-      hn::StoreU(hn::IfThenZeroElse(hn::IsNaN(weighted), weighted), f, out.plane(0, k) + i);
-    }
-    hn::StoreU(weight, f, out.plane(0, 4) + i);
+  for (int i = 0; i < width; i += lanes(f)) {
+    hn::StoreU(hn::Max(hn::LoadU(f, mask + i), hn::Set(f, kLeastWeight)), f, weights + i);
   }
 }
 
-void halve_plane(const float* in, int width, float* HWY_RESTRICT out) {
+/// NaN counts as 0.
+void weigh(const float* values, const float* weights, int width, float* HWY_RESTRICT out) {
+  const Floats f;
+  for (int i = 0; i < width; i += lanes(f)) {
+    const auto weighted = hn::Mul(hn::LoadU(f, values + i), hn::LoadU(f, weights + i));
+    hn::StoreU(hn::IfThenZeroElse(hn::IsNaN(weighted), weighted), f, out + i);
+  }
+}
+
+void halve(const float* in, int width, float* HWY_RESTRICT out) {
   const Floats f;
   const int half = width / 2;
   if (width == 1) out[0] = in[0];
@@ -59,25 +62,46 @@ void add_weighted(const float* in, float weight, int width, float* HWY_RESTRICT 
   }
 }
 
-void normalise_sums(const SumRows& sums, int row) {
+/// Safe to divide by, even in a row's slack.
+HWY_INLINE FloatVector load_weight(const float* weights) {
+  return hn::Max(hn::LoadU(Floats(), weights), hn::Set(Floats(), kLeastWeight / 2));
+}
+
+HWY_INLINE hn::Mask<Floats> is_masked_out(FloatVector weight) {
+  return hn::Lt(weight, hn::Set(Floats(), 2 * kLeastWeight));
+}
+
+void resolve_direction(const float* weights, int width, float* HWY_RESTRICT xs, float* HWY_RESTRICT ys,
+                       float* HWY_RESTRICT zs) {
   const Floats f;
   const auto one = hn::Set(f, 1);
-  const auto plane = [&](int k) { return sums.plane(row, k); };
-  for (int i = 0; i < sums.width(); i += lanes(f)) {
-    const auto weight = hn::Max(hn::LoadU(f, plane(4) + i), hn::Set(f, kLeastWeight / 2));
-    const auto per_weight = hn::Div(one, weight);
-    const auto x = hn::Mul(hn::LoadU(f, plane(0) + i), per_weight);
-    const auto y = hn::Mul(hn::LoadU(f, plane(1) + i), per_weight);
-    const auto z = hn::Mul(hn::LoadU(f, plane(2) + i), per_weight);
+  for (int i = 0; i < width; i += lanes(f)) {
+    const auto per_weight = hn::Div(one, load_weight(weights + i));
+    const auto x = hn::Mul(hn::LoadU(f, xs + i), per_weight);
+    const auto y = hn::Mul(hn::LoadU(f, ys + i), per_weight);
+    const auto z = hn::Mul(hn::LoadU(f, zs + i), per_weight);
     const auto length = hn::Sqrt(hn::Add(dot(x, x, y, y), hn::Mul(z, z)));
     const auto cancelled = hn::Lt(length, hn::Set(f, 1e-6F));
-    const auto masked_out = hn::Lt(weight, hn::Set(f, 2 * kLeastWeight));
-    const auto value = hn::Div(hn::LoadU(f, plane(3) + i), weight);
-    hn::StoreU(hn::IfThenZeroElse(cancelled, hn::Div(x, length)), f, plane(0) + i);
-    hn::StoreU(hn::IfThenZeroElse(cancelled, hn::Div(y, length)), f, plane(1) + i);
-    hn::StoreU(hn::IfThenElse(cancelled, one, hn::Div(z, length)), f, plane(2) + i);
-    hn::StoreU(hn::IfThenElse(masked_out, hn::NaN(f), value), f, plane(3) + i);
-    hn::StoreU(hn::IfThenZeroElse(masked_out, hn::Min(weight, one)), f, plane(4) + i);
+    hn::StoreU(hn::IfThenZeroElse(cancelled, hn::Div(x, length)), f, xs + i);
+    hn::StoreU(hn::IfThenZeroElse(cancelled, hn::Div(y, length)), f, ys + i);
+    hn::StoreU(hn::IfThenElse(cancelled, one, hn::Div(z, length)), f, zs + i);
+  }
+}
+
+void resolve_mean(const float* weights, int width, float* HWY_RESTRICT sums) {
+  const Floats f;
+  for (int i = 0; i < width; i += lanes(f)) {
+    const auto weight = load_weight(weights + i);
+    const auto mean = hn::Div(hn::LoadU(f, sums + i), weight);
+    hn::StoreU(hn::IfThenElse(is_masked_out(weight), hn::NaN(f), mean), f, sums + i);
+  }
+}
+
+void resolve_coverage(int width, float* weights) {
+  const Floats f;
+  for (int i = 0; i < width; i += lanes(f)) {
+    const auto weight = load_weight(weights + i);
+    hn::StoreU(hn::IfThenZeroElse(is_masked_out(weight), hn::Min(weight, hn::Set(f, 1))), f, weights + i);
   }
 }
 
@@ -88,16 +112,35 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace normbake {
 
+HWY_EXPORT(weights_of);
 HWY_EXPORT(weigh);
-HWY_EXPORT(halve_plane);
+HWY_EXPORT(halve);
 HWY_EXPORT(add_weighted);
-HWY_EXPORT(normalise_sums);
+HWY_EXPORT(resolve_direction);
+HWY_EXPORT(resolve_mean);
+HWY_EXPORT(resolve_coverage);
 
 namespace {
 
+bool is_the_weight(const Plane* plane) { return plane->mip_rule == MipRule::coverage; }
+
+int count_sums(const Planes& planes) {
+  int count = 1;
+  for (const Plane* plane : planes) {
+    if (!is_the_weight(plane)) count += plane->components;
+  }
+  return count;
+}
+
 void halve_row(const SumRows& from, int from_row, const SumRows& to, int to_row) {
-  for (int k = 0; k < SumRows::kPlanes; ++k) {
-    HWY_DYNAMIC_DISPATCH(halve_plane)(from.plane(from_row, k), from.width(), to.plane(to_row, k));
+  for (int k = 0; k < from.sums_per_pixel(); ++k) {
+    HWY_DYNAMIC_DISPATCH(halve)(from.sums(from_row, k), from.width(), to.sums(to_row, k));
+  }
+}
+
+void add_row(const SumRows& from, int from_row, float share, const SumRows& to, int to_row) {
+  for (int k = 0; k < from.sums_per_pixel(); ++k) {
+    HWY_DYNAMIC_DISPATCH(add_weighted)(from.sums(from_row, k), share, to.width(), to.sums(to_row, k));
   }
 }
 
@@ -109,20 +152,53 @@ int mip_level_count(Size base) {
   return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(base.width, base.height))));
 }
 
-void SumRows::store_halved(int row, const NormalRow& normals, const SumRows& scratch) const {
-  HWY_DYNAMIC_DISPATCH(weigh)(normals, scratch);
+SumRows::SumRows(const Planes& planes, int width, int count)
+    : weighted_(planes), width_(width), sums_per_pixel_(count_sums(planes)), sums_(width, count * sums_per_pixel_) {
+  std::erase_if(weighted_, is_the_weight);
+}
+
+size_t SumRows::bytes(const Planes& planes, int width, int count) {
+  return Rows<float>::bytes(width, count * count_sums(planes));
+}
+
+void SumRows::store_halved(int row, const PlaneRow& base, const SumRows& scratch) const {
+  float* weights = scratch.sums(0, 0);
+  HWY_DYNAMIC_DISPATCH(weights_of)(base.values(kMaskPlane), base.width(), weights);
+  int index = 1;
+  for (const Plane* plane : weighted_) {
+    for (int k = 0; k < plane->components; ++k, ++index) {
+      HWY_DYNAMIC_DISPATCH(weigh)(base.values(*plane, k), weights, base.width(), scratch.sums(0, index));
+    }
+  }
   halve_row(scratch, 0, *this, row);
 }
 
-NormalRow SumRows::normalise(int row) const {
-  HWY_DYNAMIC_DISPATCH(normalise_sums)(*this, row);
-  return {width_, plane(row, 0), plane(row, 1), plane(row, 2), plane(row, 4), plane(row, 3)};
+PlaneRow SumRows::resolve(int row) const {
+  PlaneRow resolved(width_);
+  float* weights = sums(row, 0);
+  int index = 1;
+  for (const Plane* plane : weighted_) {
+    std::array<float*, 3> values{};
+    for (int k = 0; k < plane->components; ++k, ++index) values[k] = sums(row, index);
+    if (plane->mip_rule == MipRule::direction) {
+      HWY_DYNAMIC_DISPATCH(resolve_direction)(weights, width_, values[0], values[1], values[2]);
+    } else {
+      for (int k = 0; k < plane->components; ++k) HWY_DYNAMIC_DISPATCH(resolve_mean)(weights, width_, values[k]);
+    }
+    resolved.add(*plane, {values[0], values[1], values[2]});
+  }
+  HWY_DYNAMIC_DISPATCH(resolve_coverage)(width_, weights);
+  resolved.add(kMaskPlane, {weights});
+  return resolved;
 }
 
-MipChain::MipChain(Size base, int band_rows) : band_rows_(band_rows) {
+MipChain::MipChain(Planes planes, Size base, int band_rows) : planes_(std::move(planes)), band_rows_(band_rows) {
   for (int level = 1; level < mip_level_count(base); ++level) {
     const Size size = mip_size(base, level);
-    levels_.push_back({size, mip_size(base, level - 1).height, 0, SumRows(size.width, 1), {.level = level}});
+    levels_.push_back({.size = size,
+                       .source_height = mip_size(base, level - 1).height,
+                       .halved = SumRows(planes_, size.width, 1),
+                       .band = {.level = level}});
   }
 }
 
@@ -135,27 +211,31 @@ void MipChain::push(size_t index, const SumRows& halved, int row, std::vector<Mi
   MipBand& band = level.band;
   // In units that make every border whole: a source row is `height` long, a target row `source_height`.
   const int64_t height = level.size.height;
-  int64_t from = level.pushed++ * height;
-  for (const int64_t end = from + height; from < end;) {
+  int64_t from = level.pushed * height;
+  const int64_t source_end = from + height;
+  ++level.pushed;
+  while (from < source_end) {
     const int64_t target_end = (from / level.source_height + 1) * level.source_height;
-    const int64_t to = std::min(end, target_end);
+    const int64_t to = std::min(source_end, target_end);
     const auto share = static_cast<float>(static_cast<double>(to - from) / level.source_height);
+    if (band.sums.empty()) band.sums = SumRows(planes_, level.size.width, std::min(band_rows_, level.size.height));
+    add_row(halved, row, share, band.sums, band.rows);
+    if (to == target_end) complete_row(index, finished);
     from = to;
+  }
+}
 
-    if (band.sums.empty()) band.sums = SumRows(level.size.width, std::min(band_rows_, level.size.height));
-    for (int k = 0; k < SumRows::kPlanes; ++k) {
-      HWY_DYNAMIC_DISPATCH(add_weighted)(halved.plane(row, k), share, level.size.width, band.sums.plane(band.rows, k));
-    }
-    if (to < target_end) continue;
-
-    if (index + 1 < levels_.size()) {
-      halve_row(band.sums, band.rows, levels_[index + 1].halved, 0);
-      push(index + 1, levels_[index + 1].halved, 0, finished);
-    }
-    const int next_row = band.first_row + ++band.rows;
-    if (band.rows == band_rows_ || next_row == height) {
-      finished.push_back(std::exchange(band, {.level = band.level, .first_row = next_row}));
-    }
+void MipChain::complete_row(size_t index, std::vector<MipBand>& finished) {
+  MipBand& band = levels_[index].band;
+  if (index + 1 < levels_.size()) {
+    const SumRows& halved = levels_[index + 1].halved;
+    halve_row(band.sums, band.rows, halved, 0);
+    push(index + 1, halved, 0, finished);
+  }
+  ++band.rows;
+  const int next_row = band.first_row + band.rows;
+  if (band.rows == band_rows_ || next_row == levels_[index].size.height) {
+    finished.push_back(std::exchange(band, {.level = band.level, .first_row = next_row}));
   }
 }
 

@@ -1,8 +1,8 @@
 #include "core/pack/row_packer.h"
 
+#include <algorithm>
 #include <limits>
-
-#include "normbake/error.h"
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/pack/row_packer.cpp"
@@ -64,15 +64,20 @@ struct ToHalf {
   static HWY_INLINE hn::Vec<hn::Rebind<uint16_t, Floats>> convert(FloatVector v) {
     const Floats f;
     const Ints d;
+    constexpr int kDroppedBits = 13;            // a float has 23 bits of mantissa, and a half 10
+    constexpr int kBiasDifference = 112 << 23;  // the exponents' biases are 127 and 15
+    constexpr int kJustUnderATie = 0xfff;       // of the dropped bits; an odd code adds the 1 that rounds a tie up
+    constexpr int kSmallestNormal = 113 << 23;  // 2^-14, as a float's bits
     const auto magnitude = hn::Abs(v);
     const auto bits = hn::BitCast(d, magnitude);
-    const auto odd = hn::And(hn::ShiftRight<13>(bits), hn::Set(d, 1));
-    const auto normal = hn::ShiftRight<13>(hn::Add(hn::Sub(bits, hn::Set(d, (112 << 23) - 0xfff)), odd));
+    const auto odd = hn::And(hn::ShiftRight<kDroppedBits>(bits), hn::Set(d, 1));
+    const auto rounded = hn::Add(hn::Add(bits, hn::Set(d, kJustUnderATie - kBiasDifference)), odd);
+    const auto normal = hn::ShiftRight<kDroppedBits>(rounded);
     // Adding one half rounds a tiny value to a multiple of 2^-24, the unit of a subnormal half.
     const auto half = hn::Set(f, 0.5F);
     const auto subnormal = hn::Sub(hn::BitCast(d, hn::Add(magnitude, half)), hn::BitCast(d, half));
     const auto sign = hn::And(hn::ShiftRight<16>(hn::BitCast(d, v)), hn::Set(d, 0x8000));
-    const auto code = hn::IfThenElse(hn::Lt(bits, hn::Set(d, 113 << 23)), subnormal, normal);
+    const auto code = hn::IfThenElse(hn::Lt(bits, hn::Set(d, kSmallestNormal)), subnormal, normal);
     return hn::DemoteTo(hn::Rebind<uint16_t, Floats>(), hn::Or(sign, code));
   }
 };
@@ -80,7 +85,7 @@ struct ToHalf {
 template <class Format, int kCount>
 void store_channels(const Channels& given, int width, std::byte* bytes) {
   const hn::Rebind<typename Format::Sample, Floats> d;
-  const Channels channels = given;
+  const Channels channels = given;  // a copy, which the stores cannot alias
   auto* out = reinterpret_cast<typename Format::Sample*>(bytes);
   for (int i = 0; i < width; i += lanes(d), out += kCount * hn::Lanes(d)) {
     const auto samples = [&](size_t k) HWY_ATTR { return Format::convert(load_channel(channels[k], i)); };
@@ -99,11 +104,18 @@ void store_as(const Channels& channels, int count, int width, std::byte* out) {
 }
 
 void store(const Channels& channels, int count, const Packing& packing, int width, std::byte* out) {
-  const bool swapped = packing.order == SampleOrder::interleaved_big_endian;
-  const std::array by_depth{store_as<ToInteger<uint8_t>>,
-                            swapped ? store_as<ToBigEndian> : store_as<ToInteger<uint16_t>>, store_as<ToHalf>,
-                            store_as<ToFloat>};
-  by_depth[static_cast<size_t>(packing.depth)](channels, count, width, out);
+  switch (packing.depth) {
+    case Depth::u8:
+      return store_as<ToInteger<uint8_t>>(channels, count, width, out);
+    case Depth::u16:
+      if (packing.order == SampleOrder::interleaved_big_endian)
+        return store_as<ToBigEndian>(channels, count, width, out);
+      return store_as<ToInteger<uint16_t>>(channels, count, width, out);
+    case Depth::f16:
+      return store_as<ToHalf>(channels, count, width, out);
+    case Depth::f32:
+      return store_as<ToFloat>(channels, count, width, out);
+  }
 }
 
 void fold_octahedron(const Channels& vector, bool upper_half_only, int width, float* HWY_RESTRICT first,
@@ -125,15 +137,15 @@ void fold_octahedron(const Channels& vector, bool upper_half_only, int width, fl
   }
 }
 
-/// Nodata becomes 0. Returns false if a height lies outside [lowest, highest].
-bool map_heights(const Channel& values, float lowest, float highest, int width, float* HWY_RESTRICT out) {
+/// NaN becomes 0. Returns false if a value lies outside [lowest, highest].
+bool copy_checked(const Channel& channel, float lowest, float highest, int width, float* HWY_RESTRICT out) {
   const Floats f;
   auto outside = hn::FirstN(f, 0);
   for (int i = 0; i < width; i += lanes(f)) {
-    const auto height = load_channel(values, i);
-    const auto beyond = hn::Or(hn::Lt(height, hn::Set(f, lowest)), hn::Gt(height, hn::Set(f, highest)));
+    const auto value = load_channel(channel, i);
+    const auto beyond = hn::Or(hn::Lt(value, hn::Set(f, lowest)), hn::Gt(value, hn::Set(f, highest)));
     outside = hn::Or(outside, hn::And(beyond, hn::FirstN(f, width - i)));
-    hn::StoreU(hn::IfThenZeroElse(hn::IsNaN(height), height), f, out + i);
+    hn::StoreU(hn::IfThenZeroElse(hn::IsNaN(value), value), f, out + i);
   }
   return hn::AllFalse(f, outside);
 }
@@ -147,58 +159,85 @@ namespace normbake {
 
 HWY_EXPORT(store);
 HWY_EXPORT(fold_octahedron);
-HWY_EXPORT(map_heights);
+HWY_EXPORT(copy_checked);
 
 namespace {
 
-void pack_heights(const NormalRow& row, const Packing& packing, float* out) {
+/// What a depth holds, before integers are scaled to their codes.
+struct DepthRange {
+  float lowest;
+  float highest;
+  float code_of_one;
+};
+
+DepthRange range_of(Depth depth) {
   constexpr float kRounding = 1e-6F;
-  const float highest = packing.depth == Depth::f32   ? std::numeric_limits<float>::max()
-                        : packing.depth == Depth::f16 ? 65504
-                                                      : 1 + kRounding;
-  const Channel values{row.value, static_cast<float>(packing.height.scale), static_cast<float>(packing.height.offset)};
-  if (!HWY_DYNAMIC_DISPATCH(map_heights)(values, is_float(packing.depth) ? -highest : -kRounding, highest, row.width,
-                                         out)) {
-    throw Error(std::string("a height lies outside ") + (is_float(packing.depth) ? "this depth's range" : "0..1") +
-                " and does not fit 'alpha: height'; write EXR or TIFF with 'depth: float'");
+  constexpr float kLargestHalf = 65504;
+  constexpr float kLargestFloat = std::numeric_limits<float>::max();
+  constexpr std::array<DepthRange, 4> kByDepth{{{-kRounding, 1 + kRounding, 255},
+                                                {-kRounding, 1 + kRounding, 65535},
+                                                {-kLargestHalf, kLargestHalf, 1},
+                                                {-kLargestFloat, kLargestFloat, 1}}};
+  return kByDepth[static_cast<size_t>(depth)];
+}
+
+bool needs_check(const PackedChannel& channel) { return channel.plane != nullptr && !channel.plane->always_fits; }
+
+void fold_row(const OctahedralFold& fold, const PlaneRow& row, const Rows<float>& out) {
+  Channels vector{};
+  for (size_t k = 0; k < fold.axes.size(); ++k) {
+    vector[k] = {.values = row.values(*fold.direction, fold.axes[k].axis), .gain = fold.axes[k].sign(), .bias = 0};
+  }
+  HWY_DYNAMIC_DISPATCH(fold_octahedron)(vector, fold.upper_half_only, row.width(), out[0], out[1]);
+}
+
+void store_in_order(Channels& channels, const Packing& packing, int width, std::byte* out) {
+  const int count = packing.channel_count();
+  if (packing.order == SampleOrder::interleaved || packing.order == SampleOrder::interleaved_big_endian) {
+    return HWY_DYNAMIC_DISPATCH(store)(channels, count, packing, width, out);
+  }
+  if (packing.order == SampleOrder::by_channel_reversed) std::reverse(channels.begin(), channels.begin() + count);
+  for (int k = 0; k < count; ++k) {
+    HWY_DYNAMIC_DISPATCH(store)(Channels{channels[k]}, 1, packing, width, out);
+    out += static_cast<size_t>(width) * depth_bytes(packing.depth);
   }
 }
 
 }  // namespace
 
-RowPacker::RowPacker(const Packing& packing, int max_width)
-    : packing_(packing), axes_(packing.vectors.axes()), scratch_(max_width, 3) {}
+DoesNotFit::DoesNotFit(const Plane& plane, Depth depth)
+    : Error("a " + std::string(plane.name) + " lies outside " + (is_float(depth) ? "this depth's range" : "0..1")),
+      plane_name_(plane.name) {}
 
-void RowPacker::pack(const NormalRow& row, std::byte* out) const {
-  const std::array components{row.x, row.y, row.z};
+RowPacker::RowPacker(Packing packing, int max_width) : packing_(std::move(packing)), zeros_(max_width, 1) {
+  if (packing_.fold) folded_ = Rows<float>(max_width, kFoldedPlane.components);
+  if (std::ranges::any_of(packing_.channels, needs_check)) checked_ = Rows<float>(max_width, packing_.channel_count());
+}
+
+void RowPacker::pack(const PlaneRow& row, std::byte* out) const {
+  if (packing_.fold) fold_row(*packing_.fold, row, folded_);
+  const auto values_of = [&](const PackedChannel& packed) -> const float* {
+    if (packed.plane == nullptr) return zeros_[0];
+    if (packing_.fold && *packed.plane == kFoldedPlane) return folded_[packed.component];
+    return row.values(*packed.plane, packed.component);
+  };
+
+  const DepthRange range = range_of(packing_.depth);
   Channels channels{};
-  for (size_t k = 0; k < axes_.size(); ++k)
-    channels[k] = {components[axes_[k].axis], axes_[k].negated ? -1.0F : 1.0F, 0};
-
-  const Encoding encoding = packing_.vectors.encoding;
-  if (encoding == Encoding::octahedral || encoding == Encoding::hemi_octahedral) {
-    const bool upper_half_only = encoding == Encoding::hemi_octahedral;
-    HWY_DYNAMIC_DISPATCH(fold_octahedron)(channels, upper_half_only, row.width, scratch_[0], scratch_[1]);
-    channels[0] = {scratch_[0], 1, 0};
-    channels[1] = {scratch_[1], 1, 0};
+  for (int k = 0; k < packing_.channel_count(); ++k) {
+    const PackedChannel& packed = packing_.channels[k];
+    Channel& channel = channels[k];
+    channel = {.values = values_of(packed), .gain = packed.gain, .bias = packed.bias};
+    if (needs_check(packed)) {
+      const bool fits =
+          HWY_DYNAMIC_DISPATCH(copy_checked)(channel, range.lowest, range.highest, row.width(), checked_[k]);
+      if (!fits) throw DoesNotFit(*packed.plane, packing_.depth);
+      channel = {.values = checked_[k], .gain = 1, .bias = 0};
+    }
+    channel.gain *= range.code_of_one;
+    channel.bias *= range.code_of_one;
   }
-
-  const float full = packing_.depth == Depth::u8 ? 255 : packing_.depth == Depth::u16 ? 65535 : 1;
-  if (packing_.vectors.range == Range::unsigned_unit) {
-    for (size_t k = 0; k < axes_.size(); ++k) channels[k] = {channels[k].values, channels[k].gain * full / 2, full / 2};
-  }
-  if (encoding != Encoding::xyz) channels[2] = {row.mask, 0, 0};
-  if (packing_.alpha == Alpha::height) pack_heights(row, packing_, scratch_[2]);
-  channels[packing_.colors] = {packing_.alpha == Alpha::height ? scratch_[2] : row.mask, full, 0};
-  if (packing_.alpha == Alpha::opaque) channels[packing_.colors] = {row.mask, 0, full};
-
-  if (packing_.order != SampleOrder::planes_reversed) {
-    return HWY_DYNAMIC_DISPATCH(store)(channels, packing_.channels(), packing_, row.width, out);
-  }
-  for (int k = packing_.channels() - 1; k >= 0; --k) {
-    HWY_DYNAMIC_DISPATCH(store)(Channels{channels[k]}, 1, packing_, row.width, out);
-    out += static_cast<size_t>(row.width) * depth_bytes(packing_.depth);
-  }
+  store_in_order(channels, packing_, row.width(), out);
 }
 
 }  // namespace normbake

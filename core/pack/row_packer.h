@@ -1,47 +1,40 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
-#include "core/pack/vector_format.h"
-#include "core/rows.h"
-#include "core/samples.h"
+#include "core/pack/packing.h"
+#include "normbake/error.h"
 
 namespace normbake {
-
-enum class SampleOrder {
-  interleaved,             ///< RGBA RGBA ..., in the machine's byte order
-  interleaved_big_endian,  ///< the same with 16-bit samples high byte first
-  planes_reversed,         ///< the row's A, then its B, G and R
-};
-
-/// The samples of an output row.
-struct Packing {
-  VectorFormat vectors;
-  Alpha alpha = Alpha::none;
-  Depth depth = Depth::u16;
-  int colors = 3;  ///< 2 or 3; a two-value encoding leaves the third 0
-  SampleOrder order = SampleOrder::interleaved;
-  ValueMap height;  ///< from `NormalRow::value` to what `Alpha::height` stores
-
-  [[nodiscard]] int channels() const { return colors + (alpha == Alpha::none ? 0 : 1); }
-  [[nodiscard]] int pixel_bytes() const { return channels() * depth_bytes(depth); }
-};
 
 /// A packed row may be followed by this many bytes of garbage.
 inline constexpr size_t kPackSlack = 256;
 
-/// Encodes and quantises rows of normals. Integers and halves are rounded to nearest.
+/// A value that the depth cannot hold.
+class DoesNotFit : public Error {
+ public:
+  DoesNotFit(const Plane& plane, Depth depth);
+
+  [[nodiscard]] std::string_view plane_name() const { return plane_name_; }
+
+ private:
+  std::string_view plane_name_;
+};
+
+/// Quantises rows of planes. Integers and halves are rounded to nearest, and NaN becomes 0.
 class RowPacker {
  public:
-  RowPacker(const Packing& packing, int max_width);
+  RowPacker(Packing packing, int max_width);
 
-  /// Throws if a height does not fit the alpha channel.
-  void pack(const NormalRow& row, std::byte* out) const;
+  /// `row` has the packing's planes. Throws `DoesNotFit`.
+  void pack(const PlaneRow& row, std::byte* out) const;
 
  private:
   Packing packing_;
-  Swizzle axes_;
-  Rows<float> scratch_;
+  Rows<float> zeros_;    ///< what constants are made from
+  Rows<float> folded_;   ///< by component
+  Rows<float> checked_;  ///< by channel
 };
 
 }  // namespace normbake

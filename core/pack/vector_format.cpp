@@ -25,6 +25,13 @@ std::array<double, 3> from_octahedron(double p, double q) {
   return {x / length, y / length, z / length};
 }
 
+/// The unit vector of a two-value encoding.
+std::array<double, 3> from_two_values(Encoding encoding, double p, double q) {
+  if (encoding == Encoding::octahedral) return from_octahedron(p, q);
+  if (encoding == Encoding::hemi_octahedral) return from_octahedron((p + q) / 2, (p - q) / 2);
+  return {p, q, std::sqrt(std::max(0.0, 1 - p * p - q * q))};
+}
+
 }  // namespace
 
 Convention VectorFormat::plain_convention() const {
@@ -33,23 +40,25 @@ Convention VectorFormat::plain_convention() const {
 }
 
 Swizzle VectorFormat::axes() const {
-  constexpr std::array<Swizzle, 3> kUp{kNoSwizzle, Swizzle{{{0}, {2}, {1, true}}}, Swizzle{{{2}, {1}, {0, true}}}};
-  const Swizzle handed{{{0}, {1, plain_convention() == Convention::directx}, {2}}};
+  constexpr Swizzle kYUp{{{.axis = 0}, {.axis = 2}, {.axis = 1, .negated = true}}};
+  constexpr Swizzle kXUp{{{.axis = 2}, {.axis = 1}, {.axis = 0, .negated = true}}};
+  constexpr std::array kUp{kNoSwizzle, kYUp, kXUp};
+  Swizzle handed = kNoSwizzle;
+  handed[1].negated = plain_convention() == Convention::directx;
   return then(then(handed, kUp[static_cast<size_t>(up)]), swizzle);
 }
 
 void VectorFormat::decode(std::array<std::vector<double>, 3>& rows) const {
-  for (std::vector<double>& row : rows) {
-    if (range == Range::signed_unit) break;
-    for (double& channel : row) channel = 2 * channel - 1;
+  if (range == Range::unsigned_unit) {
+    for (std::vector<double>& row : rows) {
+      for (double& channel : row) channel = 2 * channel - 1;
+    }
   }
-  for (size_t i = 0; encoding != Encoding::xyz && i < rows[0].size(); ++i) {
-    const double p = rows[0][i];
-    const double q = rows[1][i];
-    const auto vector = encoding == Encoding::xy ? std::array{p, q, std::sqrt(std::max(0.0, 1 - p * p - q * q))}
-                        : encoding == Encoding::octahedral ? from_octahedron(p, q)
-                                                           : from_octahedron((p + q) / 2, (p - q) / 2);
-    for (size_t k = 0; k < rows.size(); ++k) rows[k][i] = vector[k];
+  if (encoding != Encoding::xyz) {
+    for (size_t i = 0; i < rows[0].size(); ++i) {
+      const std::array<double, 3> vector = from_two_values(encoding, rows[0][i], rows[1][i]);
+      for (size_t k = 0; k < rows.size(); ++k) rows[k][i] = vector[k];
+    }
   }
   const Swizzle order = axes();
   auto stored = std::exchange(rows, {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <vector>
 
 namespace normbake {
@@ -10,10 +11,12 @@ enum class Convention { opengl, directx, unity };
 enum class UpAxis { z, y, x };
 enum class Encoding { xyz, xy, octahedral, hemi_octahedral };
 enum class Range { unsigned_unit, signed_unit };
-enum class Alpha { none, mask, height, opaque };
 enum class Depth { u8, u16, f16, f32 };
 
-[[nodiscard]] constexpr int depth_bytes(Depth depth) { return depth == Depth::u8 ? 1 : depth == Depth::f32 ? 4 : 2; }
+[[nodiscard]] constexpr int depth_bytes(Depth depth) {
+  constexpr std::array kBytes{1, 2, 2, 4};
+  return kBytes[static_cast<size_t>(depth)];
+}
 [[nodiscard]] constexpr bool is_float(Depth depth) { return depth >= Depth::f16; }
 
 /// One component of a vector (0, 1, 2 for X, Y, Z), perhaps negated.
@@ -21,6 +24,7 @@ struct SignedAxis {
   int axis = 0;
   bool negated = false;
 
+  [[nodiscard]] float sign() const { return negated ? -1.0F : 1.0F; }
   bool operator==(const SignedAxis&) const = default;
 };
 

@@ -15,9 +15,11 @@ Levels make_levels(const Field& heights, int band_rows) {
     const Size size = heights.size;
     Levels levels(mip_level_count(size));
     levels[0] = bake(*planar_kernel(size, {}), heights.view());
-    MipChain chain(size, band_rows);
-    const SumRows halved(mip_size(size, 1).width, 1);
-    const SumRows scratch(size.width, 1);
+    const Planes planes{&kNormalPlane};
+    const KernelRowAdapter adapter(planes, size.width);
+    MipChain chain(planes, size, band_rows);
+    const SumRows halved(planes, mip_size(size, 1).width, 1);
+    const SumRows scratch(planes, size.width, 1);
     const NormalBuffer buffer(size.width);
     std::vector<MipBand> bands;
     for (int y = 0; y < size.height; ++y) {
@@ -25,13 +27,16 @@ Levels make_levels(const Field& heights, int band_rows) {
         const Normal& n = levels[0][heights.index(x, y)];
         std::tie(buffer.x()[x], buffer.y()[x], buffer.z()[x], buffer.mask()[x]) = std::tie(n.x, n.y, n.z, n.mask);
       }
-      halved.store_halved(0, buffer.row(), scratch);
+      halved.store_halved(0, adapter.planes_of(buffer.row()), scratch);
       chain.push(halved, 0, bands);
     }
     for (const MipBand& band : bands) {
       for (int y = 0; y < band.rows; ++y) {
-        const NormalRow row = band.sums.normalise(y);
-        for (int x = 0; x < row.width; ++x) levels[band.level].push_back({row.x[x], row.y[x], row.z[x], row.mask[x]});
+        const PlaneRow row = band.sums.resolve(y);
+        for (int x = 0; x < row.width(); ++x) {
+          levels[band.level].push_back({row.values(kNormalPlane, 0)[x], row.values(kNormalPlane, 1)[x],
+                                        row.values(kNormalPlane, 2)[x], row.values(kMaskPlane)[x]});
+        }
       }
     }
     return levels;

@@ -4,14 +4,25 @@
 #include <cstring>
 #include <random>
 
-#include "normbake/error.h"
+#include "core/maps/map.h"
 #include "tests/support/every_target.h"
 
 namespace normbake::test {
 namespace {
 
+Packing rgb(const VectorFormat& format, Depth depth = Depth::u16) {
+  return padded(vector_packing(kNormalPlane, format, depth), std::array{kRgb});
+}
+
+Packing rgb_with_alpha(const Plane& plane, Depth depth) {
+  Packing packing = rgb({}, depth);
+  packing.add_alpha({.plane = &plane});
+  return packing;
+}
+
 template <class Sample>
-std::vector<Sample> pack(const std::vector<Vector>& vectors, const Packing& packing, float value = 0.25F) {
+std::vector<Sample> pack(const std::vector<Vector>& vectors, const Packing& packing, float value = 0.25F,
+                         const MapSettings& settings = {}) {
   const int width = static_cast<int>(vectors.size());
   const NormalBuffer buffer(width);
   const std::vector<float> values(width + kRowSlack, value);
@@ -22,16 +33,20 @@ std::vector<Sample> pack(const std::vector<Vector>& vectors, const Packing& pack
     buffer.mask()[i] = 0.5F;
   }
   return on_every_target([&] {
-    std::vector<Sample> samples(width * packing.channels() + kPackSlack / sizeof(Sample));
-    RowPacker(packing, width).pack(buffer.row(values.data()), reinterpret_cast<std::byte*>(samples.data()));
-    samples.resize(static_cast<size_t>(width) * packing.channels());
+    std::vector<Sample> samples(width * packing.channel_count() + kPackSlack / sizeof(Sample));
+    const KernelRowAdapter adapter({}, width);
+    PlaneRow row = adapter.planes_of(buffer.row(values.data()));
+    MapMaker maker(settings, width);
+    maker.provide(packing.planes(), row);
+    RowPacker(packing, width).pack(row, reinterpret_cast<std::byte*>(samples.data()));
+    samples.resize(static_cast<size_t>(width) * packing.channel_count());
     return samples;
   });
 }
 
 std::vector<float> pack_signed(const Vector& vector, VectorFormat format) {
   format.range = Range::signed_unit;
-  return pack<float>({vector}, {format, Alpha::none, Depth::f32});
+  return pack<float>({vector}, rgb(format, Depth::f32));
 }
 
 using Codes = std::vector<uint16_t>;
@@ -40,8 +55,8 @@ constexpr Vector kFlat{0, 0, 1};
 
 TEST(RowPacker, FlatIsTheMiddleCodeInEitherConvention) {
   for (const Convention convention : {Convention::opengl, Convention::directx}) {
-    EXPECT_EQ(pack<uint8_t>({kFlat}, {{convention}, Alpha::none, Depth::u8}), (std::vector<uint8_t>{128, 128, 255}));
-    EXPECT_EQ(pack<uint16_t>({kFlat}, {{convention}}), (Codes{32768, 32768, 65535}));
+    EXPECT_EQ(pack<uint8_t>({kFlat}, rgb({convention}, Depth::u8)), (std::vector<uint8_t>{128, 128, 255}));
+    EXPECT_EQ(pack<uint16_t>({kFlat}, rgb({convention})), (Codes{32768, 32768, 65535}));
   }
 }
 
@@ -58,7 +73,7 @@ TEST(RowPacker, TwoValueEncodingsFollowTheirFormulas) {
   EXPECT_EQ(pack_signed({0.5, -1, 0.5}, {.encoding = Encoding::octahedral}), (Floats{0.25, -0.5, 0}));
   EXPECT_EQ(pack_signed({0.5, -1, -0.5}, {.encoding = Encoding::octahedral}), (Floats{0.5, -0.75, 0}));
   EXPECT_EQ(pack_signed({0.5, -1, 0.5}, {.encoding = Encoding::hemi_octahedral}), (Floats{-0.25, 0.75, 0}));
-  EXPECT_EQ(pack<uint16_t>({kFlat}, {{.encoding = Encoding::xy}}), (Codes{32768, 32768, 0}));
+  EXPECT_EQ(pack<uint16_t>({kFlat}, rgb({.encoding = Encoding::xy})), (Codes{32768, 32768, 0}));
 }
 
 TEST(RowPacker, DecodingUndoesEveryFormat) {
@@ -71,7 +86,7 @@ TEST(RowPacker, DecodingUndoesEveryFormat) {
     std::vector<Vector> vectors(333);
     for (Vector& v : vectors)
       v = unit({normal(random), normal(random), whole_sphere ? normal(random) : 0.5 + std::abs(normal(random))});
-    const Floats stored = pack<float>(vectors, {format, Alpha::none, Depth::f32});
+    const Floats stored = pack<float>(vectors, rgb(format, Depth::f32));
     std::array<std::vector<double>, 3> rows;
     for (size_t i = 0; i < stored.size(); ++i) rows[i % 3].push_back(stored[i]);
     format.decode(rows);
@@ -89,7 +104,7 @@ TEST(RowPacker, HalvesAreRoundedToNearestEven) {
     const auto tie = static_cast<float>((value_of(code) + value_of(code + 1)) / 2);
     vectors.push_back({std::nextafter(tie, 0.0F), tie, -std::nextafter(tie, 2.0F)});
   }
-  const Codes codes = pack<uint16_t>(vectors, {{.range = Range::signed_unit}, Alpha::none, Depth::f16});
+  const Codes codes = pack<uint16_t>(vectors, rgb({.range = Range::signed_unit}, Depth::f16));
   for (size_t code = 0; code < vectors.size(); ++code) {
     ASSERT_EQ(codes[3 * code], code);
     ASSERT_EQ(codes[3 * code + 1], code + code % 2);
@@ -99,20 +114,35 @@ TEST(RowPacker, HalvesAreRoundedToNearestEven) {
 
 TEST(RowPacker, SampleOrders) {
   const std::vector<Vector> two{{1, 0, -1}, {-1, 1, 0}};
-  EXPECT_EQ(pack<uint16_t>(two, {.order = SampleOrder::interleaved_big_endian}),
-            (Codes{65535, 0x80, 0, 0, 65535, 0x80}));
-  EXPECT_EQ(pack<uint16_t>(two, {.alpha = Alpha::opaque, .order = SampleOrder::planes_reversed}),
+  Packing packing = rgb({});
+  packing.order = SampleOrder::interleaved_big_endian;
+  EXPECT_EQ(pack<uint16_t>(two, packing), (Codes{65535, 0x80, 0, 0, 65535, 0x80}));
+  packing.order = SampleOrder::by_channel;
+  EXPECT_EQ(pack<uint16_t>(two, packing), (Codes{65535, 0, 32768, 65535, 0, 32768}));
+  packing.order = SampleOrder::by_channel_reversed;
+  EXPECT_EQ(pack<uint16_t>(two, padded(packing, std::array{kRgba})),
             (Codes{65535, 65535, 0, 32768, 32768, 65535, 65535, 0}));
 }
 
+TEST(RowPacker, PaddingRepeatsGreyAndKeepsAlphaLast) {
+  Packing packing = plain_packing(kValuePlane, Depth::f32);
+  EXPECT_EQ(pack<float>({kFlat}, padded(packing, std::array{kRg, kRgba})), (Floats{0.25, 0.25, 0.25, 1}));
+  packing.add_alpha({.plane = &kMaskPlane});
+  EXPECT_EQ(pack<float>({kFlat}, padded(packing, std::array{kGrey, kRgb, kRgba})), (Floats{0.25, 0.25, 0.25, 0.5}));
+  EXPECT_THROW((void)padded(packing, std::array{kGrey, kRgb}), Error);
+}
+
 TEST(RowPacker, AlphaIsStraightAndHeightsMustFit) {
-  EXPECT_EQ(pack<uint16_t>({kFlat}, {.alpha = Alpha::mask}), (Codes{32768, 32768, 65535, 32768}));
-  const Packing height{.alpha = Alpha::height, .height = {1.0 / 65535, 0}};
-  for (const float code : {0.0F, 1.0F, 40001.0F, 65535.0F}) EXPECT_EQ(pack<uint16_t>({kFlat}, height, code)[3], code);
-  EXPECT_EQ(pack<uint16_t>({kFlat}, height, std::nanf(""))[3], 0);
-  EXPECT_THROW(pack<uint16_t>({kFlat}, height, 65600), Error);
-  EXPECT_THROW(pack<uint16_t>({kFlat}, {.alpha = Alpha::height, .depth = Depth::f16}, 1e5), Error);
-  EXPECT_EQ(pack<float>({kFlat}, {.alpha = Alpha::height, .depth = Depth::f32}, -8848)[3], -8848);
+  EXPECT_EQ(pack<uint16_t>({kFlat}, rgb_with_alpha(kMaskPlane, Depth::u16)), (Codes{32768, 32768, 65535, 32768}));
+  const Plane& height = find_map({.name = "height"})->plane;
+  const Packing packing = rgb_with_alpha(height, Depth::u16);
+  const MapSettings from_codes{.height = {1.0 / 65535, 0}};
+  for (const float code : {0.0F, 1.0F, 40001.0F, 65535.0F})
+    EXPECT_EQ(pack<uint16_t>({kFlat}, packing, code, from_codes)[3], code);
+  EXPECT_EQ(pack<uint16_t>({kFlat}, packing, std::nanf(""), from_codes)[3], 0);
+  EXPECT_THROW(pack<uint16_t>({kFlat}, packing, 65600, from_codes), DoesNotFit);
+  EXPECT_THROW(pack<uint16_t>({kFlat}, rgb_with_alpha(height, Depth::f16), 1e5), DoesNotFit);
+  EXPECT_EQ(pack<float>({kFlat}, rgb_with_alpha(height, Depth::f32), -8848)[3], -8848);
 }
 
 TEST(Samples, EqualChannelsGiveExactlyThatValue) {
