@@ -13,16 +13,26 @@
 
 namespace normbake {
 
+struct BlockCodec;
+
 /// Everything that decides an output's bytes, apart from its pixels.
 struct OutputLayout {
   Size size;
   Packing packing;
   Compression compression = Compression::fast;
-  int levels = 1;     ///< with the base level
-  int band_rows = 0;  ///< at every level; a power of two, 16 or more
+  const BlockCodec* codec = nullptr;  ///< of a GPU texture; null for plain samples
+  int levels = 1;                     ///< with the base level
+  int band_rows = 0;                  ///< at every level; a power of two, 16 or more
   std::string description;
   std::optional<Georeference> georeference;
 };
+
+/// Adds the planes that the mip chain must carry for this output: none if it has one level.
+inline void include_mip_planes(const OutputLayout& layout, Planes& carried) {
+  if (layout.levels == 1) return;
+  include_plane(kMaskPlane, carried);
+  for (const Plane* plane : planes_to_carry(layout.packing.planes())) include_plane(*plane, carried);
+}
 
 /// One band's compressed data, in pieces that the format stores one by one.
 struct Chunks {
@@ -41,7 +51,8 @@ struct Chunks {
 
   /// Makes a chunk of the bytes added since the last one.
   Chunk& close(int level, int x, int y) {
-    return list.emplace_back(Chunk{level, x, y, list.empty() ? 0 : list.back().end, bytes.size()});
+    const size_t begin = list.empty() ? 0 : list.back().end;
+    return list.emplace_back(Chunk{.level = level, .x = x, .y = y, .begin = begin, .end = bytes.size()});
   }
   [[nodiscard]] ByteSpan data(const Chunk& chunk) const {
     return bytes.view().subspan(chunk.begin, chunk.end - chunk.begin);
@@ -56,8 +67,8 @@ struct Chunks {
 class Compressor {
  public:
   virtual ~Compressor() = default;
-  /// Takes whole bands, each from top to bottom.
-  virtual void add_row(int level, int y, const NormalRow& row, Chunks& out) = 0;
+  /// Takes whole bands, each from top to bottom. A row has the planes of the layout's packing.
+  virtual void add_row(int level, int y, const PlaneRow& row, Chunks& out) = 0;
 };
 
 /// The ordered half of a format: it frames the chunks, and does as little else as it can.
@@ -70,16 +81,5 @@ class Encoder {
   virtual void append(const Chunks& chunks) = 0;
   virtual void finish() = 0;
 };
-
-/// `file` and `layout` outlive the encoder.
-using MakeEncoder = std::unique_ptr<Encoder>(OutputFile& file, const OutputLayout& layout);
-
-MakeEncoder make_png_encoder, make_exr_encoder, make_tiff_encoder, make_dds_encoder, make_ktx2_encoder;
-MakeEncoder make_webp_encoder, make_csv_encoder, make_json_encoder;
-/// Whether a text starts as the CSV or the JSON of `make_csv_encoder` and `make_json_encoder` do.
-[[nodiscard]] bool is_point_list(std::string_view head);
-/// In the OpenImageIO plug-in.
-extern "C" void normbake_make_oiio_encoder(OutputFile& file, const OutputLayout& layout,
-                                           std::unique_ptr<Encoder>& encoder);
 
 }  // namespace normbake

@@ -4,7 +4,7 @@
 
 namespace normbake {
 
-MipSpool::MipSpool(const OutputFile& output, int levels, Writer write)
+MipSpool::MipSpool(const OutputFile& output, int levels, WriteChunk write)
     : write_(std::move(write)), spool_(levels > 1 ? output.make_spool() : File()) {}
 
 void MipSpool::append(const Chunks& chunks) {
@@ -15,7 +15,7 @@ void MipSpool::append(const Chunks& chunks) {
       continue;
     }
     spool_.write(size_, data);
-    kept_.push_back({chunk.level, chunk.x, chunk.y, size_, size_ + data.size()});
+    kept_.push_back({.level = chunk.level, .x = chunk.x, .y = chunk.y, .begin = size_, .end = size_ + data.size()});
     size_ += data.size();
   }
 }

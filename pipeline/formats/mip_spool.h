@@ -10,9 +10,9 @@ namespace normbake {
 /// So the smaller levels wait on disk until the base level is complete.
 class MipSpool {
  public:
-  using Writer = std::function<void(const Chunks::Chunk& chunk, ByteSpan data)>;
+  using WriteChunk = std::function<void(const Chunks::Chunk& chunk, ByteSpan data)>;
 
-  MipSpool(const OutputFile& output, int levels, Writer write);
+  MipSpool(const OutputFile& output, int levels, WriteChunk write);
 
   /// Writes the base level's chunks at once, and keeps the rest.
   void append(const Chunks& chunks);
@@ -20,7 +20,7 @@ class MipSpool {
   void finish();
 
  private:
-  Writer write_;
+  WriteChunk write_;
   File spool_;
   size_t size_ = 0;
   std::vector<Chunks::Chunk> kept_;

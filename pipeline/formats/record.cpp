@@ -3,6 +3,18 @@
 #include <fmt/core.h>
 
 namespace normbake {
+namespace {
+
+Names<const Map*> name_alphas() {
+  Names<const Map*> names;
+  names.entries.emplace_back("none", nullptr);
+  for (const Map& map : maps()) {
+    if (map.plane.components == 1) names.entries.emplace_back(map.plane.name, &map);
+  }
+  return names;
+}
+
+}  // namespace
 
 const Names<Convention> kConventionNames{{{"opengl", Convention::opengl},
                                           {"directx", Convention::directx},
@@ -18,7 +30,7 @@ const Names<Encoding> kEncodingNames{{{"xyz", Encoding::xyz},
                                       {"octahedral", Encoding::octahedral},
                                       {"hemi-octahedral", Encoding::hemi_octahedral}}};
 const Names<Range> kRangeNames{{{"unsigned", Range::unsigned_unit}, {"signed", Range::signed_unit}}};
-const Names<Alpha> kAlphaNames{{{"none", Alpha::none}, {"mask", Alpha::mask}, {"height", Alpha::height}}};
+const Names<const Map*> kAlphaNames = name_alphas();
 const Names<Depth> kDepthNames{{{"8", Depth::u8}, {"16", Depth::u16}, {"half", Depth::f16}, {"float", Depth::f32}}};
 
 namespace {
@@ -66,7 +78,7 @@ std::string RecordedFormat::to_text() const {
   if (vectors.up != UpAxis::z) text += " up=" + kUpAxisNames.of(vectors.up);
   if (vectors.swizzle != kNoSwizzle) text += " swizzle=" + normbake::to_text(vectors.swizzle);
   if (vectors.range != Range::unsigned_unit) text += " range=" + kRangeNames.of(vectors.range);
-  if (alpha == Alpha::mask || alpha == Alpha::height) text += " alpha=" + kAlphaNames.of(alpha);
+  if (alpha != nullptr) text += " alpha=" + kAlphaNames.of(alpha);
   if (globe) {
     text += fmt::format(" globe={:.9g},{:.9g},{:.9g},{:.9g}", globe->first_longitude, globe->first_latitude,
                         globe->longitude_step, globe->latitude_step);

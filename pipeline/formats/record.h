@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/maps/map.h"
 #include "core/pack/vector_format.h"
 #include "normbake/spherical.h"
 #include "pipeline/platform/file.h"
@@ -15,7 +16,8 @@ extern const Names<Convention> kConventionNames;
 extern const Names<UpAxis> kUpAxisNames;
 extern const Names<Encoding> kEncodingNames;
 extern const Names<Range> kRangeNames;
-extern const Names<Alpha> kAlphaNames;
+/// "none", which is null, and every map of one value.
+extern const Names<const Map*> kAlphaNames;
 extern const Names<Depth> kDepthNames;
 
 /// "x,-y,z". Each axis appears once.
@@ -25,7 +27,7 @@ extern const Names<Depth> kDepthNames;
 /// What an output's metadata says about its vectors, so that it can be read back.
 struct RecordedFormat {
   VectorFormat vectors;
-  Alpha alpha = Alpha::none;
+  const Map* alpha = nullptr;
   std::optional<Graticule> globe;  ///< of an object-space planet
 
   /// "normbake: convention=opengl encoding=xyz", and whatever else is not the default.

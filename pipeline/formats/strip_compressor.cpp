@@ -1,22 +1,44 @@
 #include "pipeline/formats/strip_compressor.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 
 namespace normbake {
+namespace {
+
+size_t strip_bytes(const OutputLayout& layout, int strip_rows) {
+  const Size strip{layout.size.width, std::min(strip_rows, layout.size.height)};
+  return strip.pixels() * layout.packing.pixel_bytes();
+}
+
+}  // namespace
 
 StripCompressor::StripCompressor(const OutputLayout& layout, int strip_rows)
     : layout_(layout),
       strip_rows_(strip_rows),
       packer_(layout.packing, layout.size.width),
-      samples_(static_cast<size_t>(std::min(strip_rows, layout.size.height)) * layout.size.width *
-                   layout.packing.pixel_bytes() +
-               kPackSlack) {}
+      samples_(strip_bytes(layout, strip_rows) + kPackSlack) {}
 
-void StripCompressor::add_row(int level, int y, const NormalRow& row, Chunks& out) {
-  const size_t row_bytes = static_cast<size_t>(row.width) * layout_.packing.pixel_bytes();
-  packer_.pack(row, samples_.data() + filled_++ * row_bytes);
-  if (filled_ < strip_rows_ && (y + 1) % layout_.band_rows != 0 && y + 1 < mip_size(layout_.size, level).height) return;
-  compress({level, y + 1 - filled_, {row.width, filled_}, row_bytes, samples_.data()}, out);
+void StripCompressor::add_row(int level, int y, const PlaneRow& row, Chunks& out) {
+  const size_t row_bytes = static_cast<size_t>(row.width()) * layout_.packing.pixel_bytes();
+  try {
+    packer_.pack(row, samples_.data() + filled_ * row_bytes);
+  } catch (const DoesNotFit& misfit) {
+    throw Error(fmt::format("{} and does not fit 'alpha: {}'; write EXR or TIFF with 'depth: float'", misfit.what(),
+                            misfit.plane_name()));
+  }
+  ++filled_;
+
+  const int next_row = y + 1;
+  const bool ends_band = next_row % layout_.band_rows == 0 || next_row == mip_size(layout_.size, level).height;
+  if (filled_ < strip_rows_ && !ends_band) return;
+  const Strip strip{.level = level,
+                    .y = next_row - filled_,
+                    .size = {row.width(), filled_},
+                    .row_bytes = row_bytes,
+                    .samples = samples_.data()};
+  compress(strip, out);
   filled_ = 0;
 }
 
@@ -26,13 +48,15 @@ void StripCompressor::compress(const Strip& strip, Chunks& out) {
 }
 
 Size tile_size_of(const OutputLayout& layout) {
-  // Both formats want multiples of 16. An even split keeps 257 or 513 columns from needing a whole tile more.
-  const auto even_split = [](int length, int most) {
-    return divide_up(divide_up(length, divide_up(length, most)), 16) * 16;
-  };
-  const int height =
-      std::min({layout.band_rows, 128, static_cast<int>(std::bit_ceil(static_cast<unsigned>(layout.size.height)))});
-  return {even_split(layout.size.width, height < 128 ? 512 : 256), std::max(height, 16)};
+  constexpr int kMultiple = 16;  // which both formats want of each side
+  constexpr int kHighest = 128;
+  const auto covers_image = static_cast<int>(std::bit_ceil(static_cast<unsigned>(layout.size.height)));
+  const int height = std::min({layout.band_rows, kHighest, covers_image});
+  const int widest = height < kHighest ? 512 : 256;
+  // An even split keeps 257 or 513 columns from needing a whole tile more.
+  const int columns = divide_up(layout.size.width, widest);
+  const int width = divide_up(layout.size.width, columns);
+  return {divide_up(width, kMultiple) * kMultiple, std::max(height, kMultiple)};
 }
 
 }  // namespace normbake

@@ -22,7 +22,7 @@ class StripCompressor : public Compressor {
   /// A strip has `strip_rows` rows, unless its band or its level ends first.
   StripCompressor(const OutputLayout& layout, int strip_rows);
 
-  void add_row(int level, int y, const NormalRow& row, Chunks& out) final;
+  void add_row(int level, int y, const PlaneRow& row, Chunks& out) final;
 
  protected:
   /// Stores the samples as they are, unless a format overrides it.

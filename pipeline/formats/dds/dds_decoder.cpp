@@ -68,20 +68,25 @@ const std::vector<PlainFormat>& plain_formats() {
 
 struct BlockFormat {
   Codes codes;
-  int bc4_channels = 0;  ///< 0 if OpenImageIO decodes it
+  const BlockCodec* codec = nullptr;  ///< null if OpenImageIO decodes it
 };
 
-const std::vector<BlockFormat>& block_formats() {
-  static const std::vector<BlockFormat> all{
+std::vector<BlockFormat> list_block_formats() {
+  std::vector<BlockFormat> all{
       {{{71, 70, 72}, {four_cc("DXT1")}}},                                    // BC1
       {{{74, 73, 75}, {four_cc("DXT3"), four_cc("DXT2")}}},                   // BC2
       {{{77, 76, 78}, {four_cc("DXT5"), four_cc("DXT4"), four_cc("RXGB")}}},  // BC3
-      {{{80, 79}, {four_cc("ATI1"), four_cc("BC4U")}}, 1},
-      {{{kDxgiBc5Unorm, 82}, {four_cc("ATI2"), four_cc("BC5U")}}, 2},
-      {{{95, 94}, {}}},      // BC6H
-      {{{96}, {}}},          // signed BC6H
-      {{{98, 97, 99}, {}}},  // BC7
+      {{{95, 94}, {}}},                                                       // BC6H
+      {{{96}, {}}},                                                           // signed BC6H
+      {{{98, 97, 99}, {}}},                                                   // BC7
   };
+  // The first match counts, so normbake's own codecs go before OpenImageIO's.
+  for (const BlockCodec& codec : block_codecs()) all.insert(all.begin(), {{codec.dxgi, codec.four_cc}, &codec});
+  return all;
+}
+
+const std::vector<BlockFormat>& block_formats() {
+  static const std::vector<BlockFormat> all = list_block_formats();
   return all;
 }
 
@@ -154,8 +159,8 @@ std::unique_ptr<Decoder> open_plain_dds(const Path& path) {
   }
   Metadata metadata{.format = "DDS", .description = record_of(header)};
   if (const BlockFormat* blocks = headers.find_in(block_formats())) {
-    if (blocks->bc4_channels == 0) return nullptr;
-    return open_bc4_channels(std::move(file), headers.bytes(), size, blocks->bc4_channels, std::move(metadata));
+    if (blocks->codec == nullptr) return nullptr;
+    return open_blocks(std::move(file), headers.bytes(), size, *blocks->codec, std::move(metadata));
   }
 
   std::optional<PixelFormat> pixel;

@@ -1,5 +1,6 @@
 #include "pipeline/formats/gpu/gpu_containers.h"
 #include "pipeline/formats/gpu/gpu_texture_encoder.h"
+#include "pipeline/formats/writer.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
@@ -10,41 +11,82 @@ constexpr uint32_t kFlagPitch = 0x8;
 constexpr uint32_t kFlagMipCount = 0x20000;
 constexpr uint32_t kFlagLinearSize = 0x80000;
 constexpr uint32_t kPixelsFourCc = 0x4;
-constexpr uint32_t kPixelsRgba = 0x41;
+constexpr uint32_t kPixelsAlpha = 0x1;
+constexpr uint32_t kPixelsRgb = 0x40;
+constexpr uint32_t kPixelsLuminance = 0x20000;
 constexpr uint32_t kCapsTexture = 0x1000;
 constexpr uint32_t kCapsComplexWithMips = 0x400008;
 
-}  // namespace
+void describe_blocks(const OutputLayout& layout, DdsHeader& header) {
+  header.flags |= kFlagLinearSize;
+  header.pitch_or_linear_size = GpuTextureEncoder::level_bytes(layout, 0);
+  header.pixel_flags = kPixelsFourCc;
+  // The DX10 header, because readers disagree about which half of an "ATI2" block is red.
+  header.four_cc_code = four_cc("DX10");
+}
 
-std::unique_ptr<Encoder> make_dds_encoder(OutputFile& file, const OutputLayout& layout) {
-  const bool bc5 = GpuTextureEncoder::is_bc5(layout);
-  const bool mips = layout.levels > 1;
+void describe_samples(const OutputLayout& layout, DdsHeader& header) {
+  const ChannelSet channels = layout.packing.channel_set();
+  const auto mask_of_byte = [](int index) { return 0xffU << (8 * index); };
+  header.flags |= kFlagPitch;
+  header.pitch_or_linear_size = channels.count() * layout.size.width;
+  header.pixel_flags = channels.colors == 1 ? kPixelsLuminance : kPixelsRgb;
+  header.bits_per_pixel = 8 * channels.count();
+  for (int k = 0; k < channels.colors; ++k) header.channel_masks[k] = mask_of_byte(k);
+  if (channels.alpha) {
+    header.pixel_flags |= kPixelsAlpha;
+    header.channel_masks[3] = mask_of_byte(channels.colors);
+  }
+}
+
+std::string short_record(const std::string& description) {
+  std::string record = description.substr(0, description.find(" globe="));
+  for (const auto& [full, abbreviated] : kDdsAbbreviations) record = replace_all(record, full, abbreviated);
+  return record;
+}
+
+std::unique_ptr<Encoder> make_encoder(OutputFile& file, const OutputLayout& layout) {
   DdsHeader header;
-  header.flags = kRequiredFlags | (mips ? kFlagMipCount : 0) | (bc5 ? kFlagLinearSize : kFlagPitch);
+  header.flags = kRequiredFlags;
   header.width = layout.size.width;
   header.height = layout.size.height;
-  header.pitch_or_linear_size = bc5 ? GpuTextureEncoder::level_bytes(layout, 0) : 4 * layout.size.width;
   header.mip_count = layout.levels;
-  header.caps[0] = kCapsTexture | (mips ? kCapsComplexWithMips : 0);
-  header.pixel_flags = bc5 ? kPixelsFourCc : kPixelsRgba;
-  // The DX10 header, because readers disagree about which half of an "ATI2" block is red.
-  header.four_cc_code = bc5 ? four_cc("DX10") : 0;
-  header.bits_per_pixel = bc5 ? 0 : 32;
-  if (!bc5) header.channel_masks = kDdsRgbaMasks;
-
-  std::string record = layout.description.substr(0, layout.description.find(" globe="));
-  for (const auto& [full, abbreviated] : kDdsAbbreviations) record = replace_all(record, full, abbreviated);
-  record.copy(header.reserved.data(), header.reserved.size());
+  header.caps[0] = kCapsTexture;
+  if (layout.levels > 1) {
+    header.flags |= kFlagMipCount;
+    header.caps[0] |= kCapsComplexWithMips;
+  }
+  short_record(layout.description).copy(header.reserved.data(), header.reserved.size());
 
   Bytes head;
-  append_struct(header, head);
-  if (bc5) append_struct(DdsExtension{}, head);
+  if (layout.codec != nullptr) {
+    describe_blocks(layout, header);
+    append_struct(header, head);
+    append_struct(DdsExtension{.dxgi_format = layout.codec->dxgi.at(0)}, head);
+  } else {
+    describe_samples(layout, header);
+    append_struct(header, head);
+  }
   file.append(head.view());
 
-  std::vector<uint64_t> offsets{head.size()};
-  for (int level = 0; level + 1 < layout.levels; ++level)
-    offsets.push_back(offsets.back() + GpuTextureEncoder::level_bytes(layout, level));
+  std::vector<uint64_t> offsets(layout.levels);
+  for (int level = 0; level < layout.levels; ++level) {
+    offsets[level] = file.reserve(GpuTextureEncoder::level_bytes(layout, level));
+  }
   return std::make_unique<GpuTextureEncoder>(file, layout, std::move(offsets));
+}
+
+}  // namespace
+
+Writer dds_writer() {
+  return {.name = "DDS",
+          .extensions = {".dds"},
+          .make_encoder = make_encoder,
+          .depths = {Depth::u8},
+          .channel_sets = {kGrey, kGreyAlpha, kRgba},
+          .max_side = 65532,
+          .kind = Writer::Kind::gpu_texture,
+          .mips = true};
 }
 
 }  // namespace normbake

@@ -1,12 +1,12 @@
 // Workers make the ZIP chunks; OpenEXRCore writes the header, the chunk frames and the offset table.
 #include <openexr.h>
 
-#include <exception>
-
 #include "pipeline/formats/deflate/deflater.h"
 #include "pipeline/formats/mip_spool.h"
 #include "pipeline/formats/predictors.h"
 #include "pipeline/formats/strip_compressor.h"
+#include "pipeline/formats/writer.h"
+#include "pipeline/platform/held_error.h"
 
 namespace normbake {
 namespace {
@@ -17,6 +17,15 @@ bool is_tiled(const OutputLayout& layout) { return layout.levels > 1; }
 Size chunk_size(const OutputLayout& layout) {
   if (is_tiled(layout)) return tile_size_of(layout);
   return {layout.size.width, layout.compression == Compression::none ? 1 : 16};
+}
+
+/// The file sorts its channels by name, which for each of these sets is the reverse order.
+std::vector<std::string> channel_names(ChannelSet channels) {
+  std::vector<std::string> names{"R", "G", "B"};
+  names.resize(channels.colors);
+  if (channels.colors == 1) names = {"Y"};
+  if (channels.alpha) names.emplace_back("A");
+  return names;
 }
 
 class ExrCompressor final : public StripCompressor {
@@ -48,8 +57,8 @@ class ExrCompressor final : public StripCompressor {
     if (width == strip.size.width) return strip.all();
     const size_t sample = depth_bytes(layout_.packing.depth);
     tile_.resize(0);
-    for (size_t plane = 0; plane < strip.all().size(); plane += strip.size.width * sample) {
-      tile_.append(strip.all().subspan(plane + x * sample, width * sample));
+    for (size_t line = 0; line < strip.all().size(); line += strip.size.width * sample) {
+      tile_.append(strip.all().subspan(line + x * sample, width * sample));
     }
     return tile_.view();
   }
@@ -62,7 +71,7 @@ class ExrCompressor final : public StripCompressor {
 class ExrEncoder final : public Encoder {
  public:
   ExrEncoder(OutputFile& file, const OutputLayout& layout)
-      : file_(file.file()),
+      : file_(file),
         layout_(layout),
         spool_(file, layout.levels, [this](const auto& chunk, ByteSpan data) { write(chunk, data); }) {
     start();
@@ -76,11 +85,9 @@ class ExrEncoder final : public Encoder {
       check(
           exr_set_tile_descriptor(context, part, tile.width, tile.height, EXR_TILE_MIPMAP_LEVELS, EXR_TILE_ROUND_DOWN));
     }
-    const Packing& packing = layout.packing;
-    for (int k = 0; k < packing.channels(); ++k) {
-      const std::string name(1, k < packing.colors ? "RGB"[k] : 'A');
-      check(exr_add_channel(context, part, name.c_str(), packing.depth == Depth::f16 ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
-                            {}, 1, 1));
+    const exr_pixel_type_t type = layout.packing.depth == Depth::f16 ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
+    for (const std::string& name : channel_names(layout.packing.channel_set())) {
+      check(exr_add_channel(context, part, name.c_str(), type, {}, 1, 1));
     }
     if (!layout.description.empty()) check(exr_attr_set_string(context, part, "comments", layout.description.c_str()));
     check(exr_write_header(context));
@@ -112,13 +119,9 @@ class ExrEncoder final : public Encoder {
     options.write_fn = [](exr_const_context_t, void* user, const void* data, uint64_t size, uint64_t offset,
                           exr_stream_error_func_ptr_t) -> int64_t {
       auto& self = *static_cast<ExrEncoder*>(user);
-      try {
-        self.file_.write(offset, {static_cast<const std::byte*>(data), size});
-        return static_cast<int64_t>(size);
-      } catch (const Error&) {
-        self.file_error_ = std::current_exception();
-        return -1;
-      }
+      const ByteSpan bytes(static_cast<const std::byte*>(data), size);
+      const bool written = self.file_error_.attempt([&] { self.file_.write_at(offset, bytes); });
+      return written ? static_cast<int64_t>(size) : -1;
     };
     exr_context_t context = nullptr;
     check(exr_start_write(&context, "normals", EXR_WRITE_FILE_DIRECTLY, &options));
@@ -126,31 +129,40 @@ class ExrEncoder final : public Encoder {
   }
 
   void write(const Chunks::Chunk& chunk, ByteSpan data) {
-    const Size tile = chunk_size(layout_);
-    check(is_tiled(layout_) ? exr_write_tile_chunk(context_.get(), 0, chunk.x / tile.width, chunk.y / tile.height,
-                                                   chunk.level, chunk.level, data.data(), data.size())
-                            : exr_write_scanline_chunk(context_.get(), 0, chunk.y, data.data(), data.size()));
+    if (is_tiled(layout_)) {
+      const Size tile = chunk_size(layout_);
+      check(exr_write_tile_chunk(context_.get(), 0, chunk.x / tile.width, chunk.y / tile.height, chunk.level,
+                                 chunk.level, data.data(), data.size()));
+    } else {
+      check(exr_write_scanline_chunk(context_.get(), 0, chunk.y, data.data(), data.size()));
+    }
     ++chunks_written_;
   }
 
   void check(exr_result_t result) const {
-    if (file_error_) std::rethrow_exception(file_error_);
+    file_error_.rethrow();
     if (result != EXR_ERR_SUCCESS)
       throw Error(file_.name(), std::string("cannot write EXR: ") + exr_get_default_error_message(result));
   }
 
-  const File& file_;
+  OutputFile& file_;
   const OutputLayout& layout_;
   MipSpool spool_;
-  std::exception_ptr file_error_;
+  HeldError file_error_;
   int32_t chunks_written_ = 0;
   std::unique_ptr<std::remove_pointer_t<exr_context_t>, Finish> context_;
 };
 
 }  // namespace
 
-std::unique_ptr<Encoder> make_exr_encoder(OutputFile& file, const OutputLayout& layout) {
-  return std::make_unique<ExrEncoder>(file, layout);
+Writer exr_writer() {
+  return {.name = "EXR",
+          .extensions = {".exr"},
+          .make_encoder = construct_encoder<ExrEncoder>,
+          .depths = {Depth::f16, Depth::f32},
+          .channel_sets = {kGrey, kGreyAlpha, kRg, kRgAlpha, kRgb, kRgba},
+          .order = SampleOrder::by_channel_reversed,
+          .mips = true};
 }
 
 }  // namespace normbake

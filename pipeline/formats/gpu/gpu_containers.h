@@ -34,11 +34,8 @@ struct DdsHeader {
 };
 static_assert(sizeof(DdsHeader) == 128);
 
-inline constexpr uint32_t kDxgiBc5Unorm = 83;
-inline constexpr std::array<uint32_t, 4> kDdsRgbaMasks{0xff, 0xff00, 0xff0000, 0xff000000};
-
 struct DdsExtension {
-  uint32_t dxgi_format = kDxgiBc5Unorm;
+  uint32_t dxgi_format = 0;
   uint32_t dimension = 3;  // a 2D texture
   uint32_t misc_flags = 0;
   uint32_t array_size = 1;
@@ -56,9 +53,15 @@ inline constexpr std::array<std::array<std::string_view, 2>, 7> kDdsAbbreviation
 
 inline constexpr std::string_view kKtx2Identifier{"\xABKTX 20\xBB\r\n\x1A\n"};
 inline constexpr std::string_view kKtx2RecordKey = "normbake";
-inline constexpr uint32_t kVkRg8Unorm = 16;
-inline constexpr uint32_t kVkRgba8Unorm = 37;
-inline constexpr uint32_t kVkBc5Unorm = 141;
+
+/// An uncompressed format of 8-bit channels.
+struct Ktx2PlainFormat {
+  int channels;
+  uint32_t vulkan;
+};
+
+inline constexpr std::array<Ktx2PlainFormat, 3> kKtx2PlainFormats{
+    {{.channels = 1, .vulkan = 9}, {.channels = 2, .vulkan = 16}, {.channels = 4, .vulkan = 37}}};
 
 struct Ktx2Header {
   std::array<char, 12> identifier{};

@@ -1,6 +1,5 @@
 #include "pipeline/formats/gpu/gpu_texture_decoder.h"
 
-#include "core/blocks/bc5.h"
 #include "pipeline/formats/gpu/gpu_containers.h"
 #include "pipeline/formats/pixel_rows.h"
 #include "pipeline/formats/raw/raw_decoder.h"
@@ -9,19 +8,22 @@
 namespace normbake {
 namespace {
 
-constexpr size_t kBc4BlockBytes = kBc5BlockBytes / 2;
-
-class Bc4Decoder final : public Decoder {
+class BlockDecoder final : public Decoder {
  public:
-  Bc4Decoder(File file, uint64_t offset, Size size, int channels, Metadata metadata)
+  BlockDecoder(File file, uint64_t offset, Size size, const BlockCodec& codec, Metadata metadata)
       : file_(std::move(file)),
         offset_(offset),
+        codec_(codec),
         metadata_(std::move(metadata)),
-        strip_bytes_(divide_up<size_t>(size.width, 4) * channels * kBc4BlockBytes) {
-    layout_ = {size, SampleType::f32, channels, {size.width, 4}};
-    metadata_.channel_names = channels == 1 ? usual_channel_names(1) : std::vector<std::string>{"R", "G"};
+        strip_bytes_(static_cast<size_t>(codec.blocks_in(size).width) * codec.block_bytes) {
+    layout_ = {.size = size,
+               .type = SampleType::f32,
+               .channels = codec.channels.count(),
+               .block = {size.width, codec.block.height}};
+    metadata_.channel_names = usual_channel_names(layout_.channels);
+    if (codec.channels == kRg) metadata_.channel_names = {"R", "G"};
     metadata_.max_value = 255;
-    if (offset > file_.size() || file_.size() - offset < strip_bytes_ * divide_up(size.height, 4)) {
+    if (offset > file_.size() || file_.size() - offset < strip_bytes_ * codec.blocks_in(size).height) {
       throw Error(file_.name(), "the file ends before its pixels do; copy or export it again");
     }
   }
@@ -29,18 +31,21 @@ class Bc4Decoder final : public Decoder {
   [[nodiscard]] Metadata metadata() const override { return metadata_; }
 
   void read(const Rect& area, std::byte* out) override {
-    const Bytes blocks(strip_bytes_);
+    const Bytes strip(strip_bytes_);
+    const Size block = codec_.block;
     const size_t channels = layout_.channels;
+    std::vector<float> texels(block.pixels() * channels);
     auto* samples = reinterpret_cast<float*>(out);
-    for (int top = 0; top < area.height; top += 4) {
-      file_.read(offset_ + (area.y + top) / 4 * strip_bytes_, {blocks.data(), blocks.size()});
-      for (size_t block = 0; block < strip_bytes_ / kBc4BlockBytes; ++block) {
-        const std::array<float, 16> values = decode_bc5_channel(blocks.data() + block * kBc4BlockBytes);
-        for (int index = 0; index < 16; ++index) {
-          const int x = static_cast<int>(block / channels) * 4 + index % 4;
-          const int y = top + index / 4;
-          if (x < area.width && y < area.height)
-            samples[channels * (static_cast<size_t>(y) * area.width + x) + block % channels] = values[index];
+    for (int top = 0; top < area.height; top += block.height) {
+      file_.read(offset_ + (area.y + top) / block.height * strip_bytes_, {strip.data(), strip.size()});
+      const int rows = std::min(block.height, area.height - top);
+      const std::byte* bytes = strip.data();
+      for (int left = 0; left < area.width; left += block.width, bytes += codec_.block_bytes) {
+        codec_.decode(bytes, texels.data());
+        const int columns = std::min(block.width, area.width - left);
+        for (int y = 0; y < rows; ++y) {
+          const size_t first_pixel = static_cast<size_t>(top + y) * area.width + left;
+          std::copy_n(&texels[channels * y * block.width], channels * columns, samples + channels * first_pixel);
         }
       }
     }
@@ -49,6 +54,7 @@ class Bc4Decoder final : public Decoder {
  private:
   File file_;
   uint64_t offset_;
+  const BlockCodec& codec_;
   Metadata metadata_;
   size_t strip_bytes_;
 };
@@ -66,26 +72,41 @@ std::string ktx2_record(const File& file, const Ktx2Header& header) {
   return {};
 }
 
+/// Null if no codec has this code.
+const BlockCodec* find_codec(uint32_t vulkan) {
+  const auto found = std::ranges::find(block_codecs(), vulkan, &BlockCodec::vulkan);
+  return vulkan == 0 || found == block_codecs().end() ? nullptr : &*found;
+}
+
+Error unreadable_ktx2(const Path& path) {
+  std::string names;
+  for (const BlockCodec& codec : block_codecs()) {
+    if (codec.vulkan != 0) names += codec.name + ", ";
+  }
+  return {path, "of KTX2, only " + names + "R8, RG8 and RGBA8 without supercompression can be read; convert it to PNG"};
+}
+
 }  // namespace
 
-std::unique_ptr<Decoder> open_bc4_channels(File file, uint64_t offset, Size size, int channels, Metadata metadata) {
-  return std::make_unique<Bc4Decoder>(std::move(file), offset, size, channels, std::move(metadata));
+std::unique_ptr<Decoder> open_blocks(File file, uint64_t offset, Size size, const BlockCodec& codec,
+                                     Metadata metadata) {
+  return std::make_unique<BlockDecoder>(std::move(file), offset, size, codec, std::move(metadata));
 }
 
 std::unique_ptr<Decoder> open_ktx2(const Path& path) {
   File file = File::for_reading(path);
   const auto header = read_struct<Ktx2Header>(file, 0);
-  const uint32_t format = header.vk_format;
-  if (header.supercompression != 0 || (format != kVkBc5Unorm && format != kVkRg8Unorm && format != kVkRgba8Unorm)) {
-    throw Error(path, "of KTX2, only BC5, RG8 and RGBA8 without supercompression can be read; convert it to PNG");
-  }
+  const BlockCodec* codec = find_codec(header.vk_format);
+  const auto* plain = std::ranges::find(kKtx2PlainFormats, header.vk_format, &Ktx2PlainFormat::vulkan);
+  const bool is_known = codec != nullptr || plain != kKtx2PlainFormats.end();
+  if (header.supercompression != 0 || !is_known) throw unreadable_ktx2(path);
+
   const uint64_t offset = read_struct<Ktx2Level>(file, sizeof header).offset;
   const Size size = checked_size(path, header.width, header.height);
   Metadata metadata{.format = "KTX2", .description = ktx2_record(file, header)};
-  if (format == kVkBc5Unorm) return open_bc4_channels(std::move(file), offset, size, 2, std::move(metadata));
-  if (format == kVkRg8Unorm) metadata.channel_names = {"R", "G"};
-  return open_samples(std::move(file), offset, size, format == kVkRg8Unorm ? 2 : 4, {SampleType::u8},
-                      std::move(metadata));
+  if (codec != nullptr) return open_blocks(std::move(file), offset, size, *codec, std::move(metadata));
+  if (plain->channels == 2) metadata.channel_names = {"R", "G"};
+  return open_samples(std::move(file), offset, size, plain->channels, {SampleType::u8}, std::move(metadata));
 }
 
 }  // namespace normbake

@@ -1,17 +1,18 @@
 #pragma once
 
 #include "pipeline/formats/encoder.h"
+#include "pipeline/formats/gpu/block_codec.h"
 
 namespace normbake {
 
-/// What DDS and KTX2 share: BC5 blocks or plain bytes, whose size is known before they are made,
+/// What DDS and KTX2 share: blocks or plain bytes, whose size is known before they are made,
 /// so that every level goes straight to its place.
 class GpuTextureEncoder final : public Encoder {
  public:
+  /// `level_offsets` have been reserved in `file`.
   GpuTextureEncoder(OutputFile& file, const OutputLayout& layout, std::vector<uint64_t> level_offsets)
-      : file_(file.file()), layout_(layout), next_offsets_(std::move(level_offsets)) {}
+      : file_(file), layout_(layout), next_offsets_(std::move(level_offsets)) {}
 
-  [[nodiscard]] static bool is_bc5(const OutputLayout& layout) { return layout.compression != Compression::none; }
   [[nodiscard]] static uint64_t level_bytes(const OutputLayout& layout, int level);
 
   [[nodiscard]] std::unique_ptr<Compressor> make_compressor() const override;
@@ -19,7 +20,7 @@ class GpuTextureEncoder final : public Encoder {
   void finish() override {}
 
  private:
-  const File& file_;
+  OutputFile& file_;
   const OutputLayout& layout_;
   std::vector<uint64_t> next_offsets_;
 };

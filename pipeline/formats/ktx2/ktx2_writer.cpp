@@ -1,30 +1,84 @@
-#include "core/blocks/bc5.h"
+#include <numeric>
+
 #include "pipeline/formats/gpu/gpu_containers.h"
 #include "pipeline/formats/gpu/gpu_texture_encoder.h"
+#include "pipeline/formats/writer.h"
 
 namespace normbake {
 namespace {
 
-/// The basic block of the Khronos Data Format Specification 1.3, behind its total size.
-void append_format_descriptor(const OutputLayout& layout, Bytes& out) {
+/// Blocks and plain samples, described alike: a plain pixel is a block of one texel.
+struct TexelFormat {
+  uint32_t vulkan = 0;
+  Size block{1, 1};
+  int block_bytes = 0;
+  BlockCodec::Descriptor descriptor;
+  uint32_t code_of_one = 0;
+};
+
+TexelFormat texel_format(const OutputLayout& layout) {
+  if (const BlockCodec* codec = layout.codec) {
+    return {.vulkan = codec->vulkan,
+            .block = codec->block,
+            .block_bytes = codec->block_bytes,
+            .descriptor = codec->descriptor,
+            .code_of_one = UINT32_MAX};
+  }
   constexpr uint32_t kModelRgb = 1;
-  constexpr uint32_t kModelBc5 = 132;
-  constexpr uint32_t kPrimariesUnspecified = 0;  // these are vectors, not colours
-  constexpr uint32_t kTransferLinear = 1;
   constexpr uint32_t kAlphaChannel = 15;
-  const bool bc5 = GpuTextureEncoder::is_bc5(layout);
-  const auto samples = static_cast<uint32_t>(layout.packing.channels());
-  const uint32_t bits = bc5 ? 64 : 8;
-  const uint32_t block_bytes = 24 + 16 * samples;
-  append_struct(
-      std::array<uint32_t, 7>{block_bytes + 4, 0, 2U | block_bytes << 16U,
-                              (bc5 ? kModelBc5 : kModelRgb) | kPrimariesUnspecified << 8U | kTransferLinear << 16U,
-                              bc5 ? 0x0303U : 0U, samples * bits / 8, 0},
-      out);
-  for (uint32_t k = 0; k < samples; ++k) {
-    const uint32_t channel = k == 3 ? kAlphaChannel : k;
-    append_struct(
-        std::array<uint32_t, 4>{k * bits | (bits - 1) << 16U | channel << 24U, 0, 0, bc5 ? 0xffffffffU : 255U}, out);
+  const int channels = layout.packing.channel_count();
+  std::vector<uint32_t> sample_channels{0, 1, 2, kAlphaChannel};
+  sample_channels.resize(channels);
+  return {.vulkan = std::ranges::find(kKtx2PlainFormats, channels, &Ktx2PlainFormat::channels)->vulkan,
+          .block_bytes = channels,
+          .descriptor = {.model = kModelRgb, .sample_channels = sample_channels},
+          .code_of_one = 255};
+}
+
+/// The basic block of the Khronos Data Format Specification 1.3. Its samples follow it.
+struct DescriptorBlock {
+  uint32_t vendor_and_type = 0;
+  uint16_t version = 2;
+  uint16_t size = 0;  ///< with the samples
+  uint8_t model = 0;
+  uint8_t primaries = 0;  ///< unspecified: these are vectors, not colours
+  uint8_t transfer = 1;   ///< linear
+  uint8_t flags = 0;
+  std::array<uint8_t, 4> sides_less_one{};
+  std::array<uint8_t, 8> bytes_in_planes{};
+};
+static_assert(sizeof(DescriptorBlock) == 24);
+
+struct DescriptorSample {
+  uint16_t first_bit = 0;
+  uint8_t bits_less_one = 0;
+  uint8_t channel = 0;
+  uint32_t position = 0;
+  uint32_t code_of_zero = 0;
+  uint32_t code_of_one = 0;
+};
+static_assert(sizeof(DescriptorSample) == 16);
+
+void append_format_descriptor(const TexelFormat& format, Bytes& out) {
+  const std::vector<uint32_t>& channels = format.descriptor.sample_channels;
+  DescriptorBlock block;
+  block.size = sizeof block + channels.size() * sizeof(DescriptorSample);
+  block.model = format.descriptor.model;
+  block.sides_less_one[0] = format.block.width - 1;
+  block.sides_less_one[1] = format.block.height - 1;
+  block.bytes_in_planes[0] = format.block_bytes;
+  const uint32_t total_size = sizeof total_size + block.size;
+  append_struct(total_size, out);
+  append_struct(block, out);
+
+  const size_t bits = size_t{8} * format.block_bytes / channels.size();
+  for (size_t k = 0; k < channels.size(); ++k) {
+    DescriptorSample sample;
+    sample.first_bit = k * bits;
+    sample.bits_less_one = bits - 1;
+    sample.channel = channels[k];
+    sample.code_of_one = format.code_of_one;
+    append_struct(sample, out);
   }
 }
 
@@ -35,12 +89,22 @@ void append_key_value(std::string_view key, std::string_view value, Bytes& out) 
   out.append(bytes_of(entry));
 }
 
-}  // namespace
+/// Returns the offsets by level. The smallest level comes first in the file.
+std::vector<uint64_t> reserve_levels(OutputFile& file, const OutputLayout& layout, int block_bytes) {
+  const uint64_t alignment = std::lcm(block_bytes, 4);
+  std::vector<uint64_t> offsets(layout.levels);
+  for (int level = layout.levels - 1; level >= 0; --level) {
+    const std::vector<std::byte> padding(divide_up(file.size(), alignment) * alignment - file.size());
+    file.append(padding);
+    offsets[level] = file.reserve(GpuTextureEncoder::level_bytes(layout, level));
+  }
+  return offsets;
+}
 
-std::unique_ptr<Encoder> make_ktx2_encoder(OutputFile& file, const OutputLayout& layout) {
-  const bool bc5 = GpuTextureEncoder::is_bc5(layout);
+std::unique_ptr<Encoder> make_encoder(OutputFile& file, const OutputLayout& layout) {
+  const TexelFormat format = texel_format(layout);
   Bytes descriptor;
-  append_format_descriptor(layout, descriptor);
+  append_format_descriptor(format, descriptor);
   Bytes key_values;  // sorted by key
   append_key_value("KTXorientation", "rd", key_values);
   append_key_value("KTXwriter", "normbake", key_values);
@@ -48,7 +112,7 @@ std::unique_ptr<Encoder> make_ktx2_encoder(OutputFile& file, const OutputLayout&
 
   Ktx2Header header;
   kKtx2Identifier.copy(header.identifier.data(), header.identifier.size());
-  header.vk_format = bc5 ? kVkBc5Unorm : layout.packing.channels() == 2 ? kVkRg8Unorm : kVkRgba8Unorm;
+  header.vk_format = format.vulkan;
   header.width = layout.size.width;
   header.height = layout.size.height;
   header.level_count = layout.levels;
@@ -57,14 +121,8 @@ std::unique_ptr<Encoder> make_ktx2_encoder(OutputFile& file, const OutputLayout&
   header.key_value_offset = header.descriptor_offset + header.descriptor_length;
   header.key_value_length = key_values.size();
 
-  // The smallest level comes first in the file, and the largest first in the index.
-  const uint64_t alignment = bc5 ? kBc5BlockBytes : 4;
-  std::vector<uint64_t> offsets(layout.levels);
-  uint64_t end = header.key_value_offset + header.key_value_length;
-  for (int level = layout.levels - 1; level >= 0; --level) {
-    offsets[level] = divide_up(end, alignment) * alignment;
-    end = offsets[level] + GpuTextureEncoder::level_bytes(layout, level);
-  }
+  const uint64_t head_offset = file.reserve(header.key_value_offset + header.key_value_length);
+  std::vector<uint64_t> offsets = reserve_levels(file, layout, format.block_bytes);
   Bytes head;
   append_struct(header, head);
   for (int level = 0; level < layout.levels; ++level) {
@@ -73,8 +131,20 @@ std::unique_ptr<Encoder> make_ktx2_encoder(OutputFile& file, const OutputLayout&
   }
   head.append(descriptor.view());
   head.append(key_values.view());
-  file.append(head.view());
+  file.write_at(head_offset, head.view());
   return std::make_unique<GpuTextureEncoder>(file, layout, std::move(offsets));
+}
+
+}  // namespace
+
+Writer ktx2_writer() {
+  return {.name = "KTX2",
+          .extensions = {".ktx2"},
+          .make_encoder = make_encoder,
+          .depths = {Depth::u8},
+          .channel_sets = {kGrey, kRg, kRgba},
+          .kind = Writer::Kind::gpu_texture,
+          .mips = true};
 }
 
 }  // namespace normbake

@@ -2,10 +2,10 @@
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 
-#include <exception>
-
 #include "pipeline/formats/oiio/oiio_setup.h"
+#include "pipeline/formats/oiio_writing.h"
 #include "pipeline/formats/strip_compressor.h"
+#include "pipeline/platform/held_error.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
@@ -14,7 +14,7 @@ namespace {
 /// OpenImageIO's writers overlook failed writes, so they write through this, which remembers one.
 class CheckedProxy final : public OIIO::Filesystem::IOProxy {
  public:
-  explicit CheckedProxy(const File& file) : IOProxy("normals", Write), file_(file) {}
+  explicit CheckedProxy(OutputFile& file) : IOProxy("normals", Write), file_(file) {}
 
   [[nodiscard]] const char* proxytype() const override { return "normbake"; }
   [[nodiscard]] size_t size() const override {
@@ -28,53 +28,47 @@ class CheckedProxy final : public OIIO::Filesystem::IOProxy {
   }
 
   size_t pwrite(const void* data, size_t size, int64_t offset) override {
-    try {
+    error_.attempt([&] {
       // Some writers hand over a few bytes at a time.
-      if (offset != pending_offset_ + static_cast<int64_t>(pending_.size()) || pending_.size() > (1 << 20))
-        write_pending(offset);
+      constexpr size_t kMostPending = 1 << 20;
+      const bool continues = offset == pending_offset_ + static_cast<int64_t>(pending_.size());
+      if (!continues || pending_.size() > kMostPending) write_pending(offset);
       pending_.append({static_cast<const std::byte*>(data), size});
-    } catch (const Error&) {
-      error_ = std::current_exception();
-    }
+    });
     return size;
   }
 
   void write_pending(int64_t next_offset) {
     const ByteSpan bytes = pending_.view();
     pending_.resize(0);
-    file_.write(std::exchange(pending_offset_, next_offset), bytes);
+    const int64_t offset = std::exchange(pending_offset_, next_offset);
+    if (!bytes.empty()) file_.write_at(offset, bytes);
   }
 
-  void check() const {
-    if (error_) std::rethrow_exception(error_);
-  }
+  void check() const { error_.rethrow(); }
 
  private:
-  const File& file_;
+  OutputFile& file_;
   Bytes pending_;
   int64_t pending_offset_ = 0;
-  std::exception_ptr error_;
+  HeldError error_;
 };
 
 class OiioEncoder final : public Encoder {
  public:
-  OiioEncoder(OutputFile& file, const OutputLayout& layout)
-      : path_(file.file().name()), layout_(layout), proxy_(file.file()) {
+  OiioEncoder(OutputFile& file, const OutputLayout& layout, OiioWriting writing)
+      : file_(file), layout_(layout), writing_(std::move(writing)), proxy_(file) {
     set_up_oiio();
-    const std::string name = "normals" + lower_case(path_.extension().string());
+    const std::string name = "normals" + lower_case(file_.name().extension().string());
     output_ = OIIO::ImageOutput::create(name, &proxy_);
-    if (!output_) throw Error(path_, "this OpenImageIO cannot write the format (" + OIIO::geterror() + "); use PNG");
+    if (!output_)
+      throw Error(file_.name(), "this OpenImageIO cannot write the format (" + OIIO::geterror() + "); use PNG");
 
-    OIIO::ImageSpec spec(layout.size.width, layout.size.height, layout.packing.channels(), OIIO::TypeDesc::UINT8);
+    OIIO::ImageSpec spec(layout.size.width, layout.size.height, layout.packing.channel_count(), OIIO::TypeDesc::UINT8);
     spec["oiio:UnassociatedAlpha"] = 1;
-    const std::string_view format = output_->format_name();
-    if (!layout.description.empty())
-      spec[format == "targa" ? "targa:ImageID" : "ImageDescription"] = layout.description;
-    if (format == "targa") spec["compression"] = layout.compression == Compression::none ? "none" : "rle";
-
-    if (format == "jpeg") {
-      spec["compression"] = layout.compression == Compression::small ? "jpeg:90" : "jpeg:98";
-      spec["jpeg:subsampling"] = "4:4:4";  // the directions are in the chroma
+    if (layout.packing.has_alpha) spec.alpha_channel = spec.nchannels - 1;
+    for (const auto& [attribute, value] : writing_.attributes) {
+      if (!value.empty()) spec[attribute] = value;
     }
     check(output_->open(name, spec));
   }
@@ -90,37 +84,29 @@ class OiioEncoder final : public Encoder {
 
   void finish() override {
     check(output_->close());
-    if (std::string_view(output_->format_name()) == "bmp") append_description_to_bmp();
     proxy_.write_pending(0);
+    if (writing_.amend != nullptr) writing_.amend(file_, layout_);
   }
 
  private:
-  /// BMP has no place for text, but readers pass over what follows the pixels.
-  void append_description_to_bmp() {
-    constexpr int64_t kFileSizeAt = 2;
-    const size_t end = proxy_.size();
-    const auto size = static_cast<uint32_t>(end + layout_.description.size());
-    proxy_.pwrite(layout_.description.data(), layout_.description.size(), static_cast<int64_t>(end));
-    proxy_.pwrite(&size, sizeof size, kFileSizeAt);
-    proxy_.check();
-  }
-
   void check(bool succeeded) const {
     const std::string cause = output_->geterror();
     proxy_.check();
-    if (!succeeded || !cause.empty()) throw Error(path_, "cannot write (" + cause + "); use PNG");
+    if (!succeeded || !cause.empty()) throw Error(file_.name(), "cannot write (" + cause + "); use PNG");
   }
 
-  Path path_;
+  OutputFile& file_;
   const OutputLayout& layout_;
+  OiioWriting writing_;
   CheckedProxy proxy_;
   std::unique_ptr<OIIO::ImageOutput> output_;
 };
 
 }  // namespace
 
-void normbake_make_oiio_encoder(OutputFile& file, const OutputLayout& layout, std::unique_ptr<Encoder>& encoder) {
-  encoder = std::make_unique<OiioEncoder>(file, layout);
+void normbake_make_oiio_encoder(OutputFile& file, const OutputLayout& layout, const OiioWriting& writing,
+                                std::unique_ptr<Encoder>& encoder) {
+  encoder = std::make_unique<OiioEncoder>(file, layout, writing);
 }
 
 }  // namespace normbake

@@ -10,6 +10,7 @@
 #include "pipeline/formats/deflate/deflater.h"
 #include "pipeline/formats/predictors.h"
 #include "pipeline/formats/strip_compressor.h"
+#include "pipeline/formats/writer.h"
 
 namespace normbake {
 namespace {
@@ -31,7 +32,9 @@ int strip_rows(const OutputLayout& layout) {
   // Under `fast` a strip stays in the second-level cache; under `small` fewer restarts matter more.
   if (layout.compression == Compression::small) return layout.band_rows;
   const int64_t band_bytes = int64_t{layout.size.width} * layout.packing.pixel_bytes() * layout.band_rows;
-  return divide_up(layout.band_rows, static_cast<int>(divide_up<int64_t>(band_bytes, 400 << 10)));
+  constexpr int64_t kMostStripBytes = 400 << 10;
+  const auto strips_in_band = static_cast<int>(divide_up(band_bytes, kMostStripBytes));
+  return divide_up(layout.band_rows, strips_in_band);
 }
 
 class PngCompressor final : public StripCompressor {
@@ -106,6 +109,12 @@ class PngCompressor final : public StripCompressor {
   Bytes filtered_;
 };
 
+uint8_t color_type(ChannelSet channels) {
+  constexpr int kHasColor = 2;
+  constexpr int kHasAlpha = 4;
+  return (channels.colors == 3 ? kHasColor : 0) + (channels.alpha ? kHasAlpha : 0);
+}
+
 class PngEncoder final : public Encoder {
  public:
   PngEncoder(OutputFile& file, const OutputLayout& layout) : file_(file), layout_(layout) {
@@ -115,8 +124,8 @@ class PngEncoder final : public Encoder {
       append_big_endian(layout.size.width, head);
       append_big_endian(layout.size.height, head);
       const auto bits = static_cast<uint8_t>(8 * depth_bytes(layout.packing.depth));
-      const uint8_t color_type = layout.packing.channels() == 4 ? 6 : 2;
-      const std::array<uint8_t, 5> rest{bits, color_type, 0, 0, 0};
+      // The zeros mean deflate, the usual filters and no interlacing.
+      const std::array<uint8_t, 5> rest{bits, color_type(layout.packing.channel_set()), 0, 0, 0};
       head.append(std::as_bytes(std::span(rest)));
     });
     if (!layout.description.empty()) {
@@ -151,8 +160,14 @@ class PngEncoder final : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> make_png_encoder(OutputFile& file, const OutputLayout& layout) {
-  return std::make_unique<PngEncoder>(file, layout);
+Writer png_writer() {
+  return {.name = "PNG",
+          .extensions = {".png"},
+          .make_encoder = construct_encoder<PngEncoder>,
+          .depths = {Depth::u16, Depth::u8},
+          .channel_sets = {kGrey, kGreyAlpha, kRgb, kRgba},
+          .max_side = 1'000'000,  // libpng refuses more
+          .order = SampleOrder::interleaved_big_endian};
 }
 
 }  // namespace normbake

@@ -1,7 +1,7 @@
 // The surface pixels of 2D terrain as text, in image coordinates: y points down, for the normal too.
 #include <fmt/format.h>
 
-#include "pipeline/formats/encoder.h"
+#include "pipeline/formats/formats.h"
 
 namespace normbake {
 namespace {
@@ -17,12 +17,17 @@ class PointFormatter final : public Compressor {
  public:
   explicit PointFormatter(const Syntax& syntax) : syntax_(syntax) {}
 
-  void add_row(int /*level*/, int y, const NormalRow& row, Chunks& out) override {
+  void add_row(int /*level*/, int y, const PlaneRow& row, Chunks& out) override {
+    const float* on_surface = row.values(kSurfacePlane);
+    const float* right = row.values(kNormalPlane, 0);
+    const float* up = row.values(kNormalPlane, 1);
+    const int width = row.width();
     fmt::memory_buffer text;
-    for (int x = 0; x < row.width; ++x) {
-      if (row.surface[x] == 0) continue;
+    for (int x = 0; x < width; ++x) {
+      if (on_surface[x] == 0) continue;
       text.append(syntax_.separator);
-      fmt::format_to(std::back_inserter(text), fmt::runtime(syntax_.point), x, y, row.x[x], 0 - row.y[x]);  // no "-0"
+      const float down = 0 - up[x];  // plain negation would print "-0"
+      fmt::format_to(std::back_inserter(text), fmt::runtime(syntax_.point), x, y, right[x], down);
     }
     out.bytes.append(std::as_bytes(std::span(text.data(), text.size())));
   }
@@ -43,7 +48,9 @@ class PointListEncoder final : public Encoder {
 
   void append(const Chunks& chunks) override {
     if (chunks.bytes.size() == 0) return;
-    file_.append(chunks.bytes.view().subspan(std::exchange(empty_, false) ? syntax_.separator.size() : 0));
+    const size_t first_separator = empty_ ? syntax_.separator.size() : 0;
+    file_.append(chunks.bytes.view().subspan(first_separator));
+    empty_ = false;
   }
 
   void finish() override { file_.append(bytes_of(syntax_.tail)); }
@@ -57,15 +64,25 @@ class PointListEncoder final : public Encoder {
 constexpr Syntax kCsv{"x,y,nx,ny\n", "", "{},{},{},{}\n", ""};
 constexpr Syntax kJson{"[", ",", "\n  {{\"x\": {}, \"y\": {}, \"nx\": {}, \"ny\": {}}}", "\n]\n"};
 
+template <const Syntax& kSyntax>
+Writer point_list_writer(const std::string& name, const std::string& extension) {
+  const auto make_encoder = [](OutputFile& file, const OutputLayout&) -> std::unique_ptr<Encoder> {
+    return std::make_unique<PointListEncoder>(file, kSyntax);
+  };
+  return {.name = name,
+          .extensions = {extension},
+          .make_encoder = make_encoder,
+          .depths = {Depth::f32},
+          .channel_sets = {kRgba},
+          .kind = Writer::Kind::point_list,
+          .compression = false};
+}
+
 }  // namespace
 
-std::unique_ptr<Encoder> make_csv_encoder(OutputFile& file, const OutputLayout& /*layout*/) {
-  return std::make_unique<PointListEncoder>(file, kCsv);
-}
+Writer csv_writer() { return point_list_writer<kCsv>("CSV", ".csv"); }
 
-std::unique_ptr<Encoder> make_json_encoder(OutputFile& file, const OutputLayout& /*layout*/) {
-  return std::make_unique<PointListEncoder>(file, kJson);
-}
+Writer json_writer() { return point_list_writer<kJson>("JSON", ".json"); }
 
 bool is_point_list(std::string_view head) {
   const bool has_json_point = head.starts_with("[\n  {\"x\": ") && head.find(", \"nx\": ") != std::string_view::npos;

@@ -4,6 +4,7 @@
 #include "pipeline/formats/predictors.h"
 #include "pipeline/formats/strip_compressor.h"
 #include "pipeline/formats/tiff/geotiff_tags.h"
+#include "pipeline/formats/writer.h"
 
 namespace normbake {
 namespace {
@@ -11,43 +12,51 @@ namespace {
 class TiffCompressor final : public StripCompressor {
  public:
   explicit TiffCompressor(const OutputLayout& layout)
-      : StripCompressor(layout, tile_size_of(layout).height), deflater_(layout.compression) {}
+      : StripCompressor(layout, tile_size_of(layout).height),
+        tile_(tile_size_of(layout)),
+        pixel_bytes_(layout.packing.pixel_bytes()),
+        deflater_(layout.compression) {}
 
  private:
   void compress(const Strip& strip, Chunks& out) override {
-    const Size tile = tile_size_of(layout_);
-    const size_t pixel_bytes = layout_.packing.pixel_bytes();
-    const size_t line_bytes = tile.width * pixel_bytes;
-    const bool plain = layout_.compression == Compression::none;
-    for (int x = 0; x < strip.size.width; x += tile.width) {
-      predicted_.resize(0);
-      Bytes& lines = plain ? out.bytes : predicted_;
-      for (int y = 0; y < tile.height; ++y) {
-        const ByteSpan line =
-            padded(y < strip.size.height ? strip.row(y).subspan(x * pixel_bytes) : ByteSpan(), line_bytes);
-        if (plain) {
-          lines.append(line);
-        } else {
-          tiff_predict(line, layout_.packing.channels(), depth_bytes(layout_.packing.depth), lines.extend(line_bytes));
-        }
+    for (int x = 0; x < strip.size.width; x += tile_.width) {
+      if (layout_.compression == Compression::none) {
+        for (int y = 0; y < tile_.height; ++y) out.bytes.append(tile_line(strip, x, y));
+      } else {
+        deflate_tile(strip, x, out.bytes);
       }
-      constexpr int kTilesAlike = 16;
-      if (x / tile.width % kTilesAlike == 0)
-        deflater_.choose_window(predicted_.view(), strip.size.height * pixel_bytes *
-                                                       std::min(strip.size.width - x, kTilesAlike * tile.width));
-      if (!plain) deflater_.stream(predicted_.view(), 1, out.bytes);
       out.close(strip.level, x, strip.y);
     }
   }
 
-  /// A tile is whole even at the image's border.
-  ByteSpan padded(ByteSpan samples, size_t bytes) {
+  void deflate_tile(const Strip& strip, int x, Bytes& out) {
+    const Packing& packing = layout_.packing;
+    predicted_.resize(0);
+    for (int y = 0; y < tile_.height; ++y) {
+      const ByteSpan line = tile_line(strip, x, y);
+      tiff_predict(line, packing.channel_count(), depth_bytes(packing.depth), predicted_.extend(line.size()));
+    }
+    constexpr int kTilesAlike = 16;
+    const int columns_alike = kTilesAlike * tile_.width;
+    if (x % columns_alike == 0) {
+      const size_t columns_ahead = std::min(strip.size.width - x, columns_alike);
+      deflater_.choose_window(predicted_.view(), columns_ahead * strip.size.height * pixel_bytes_);
+    }
+    deflater_.stream(predicted_.view(), 1, out);
+  }
+
+  /// Row `y` of the tile that starts at column `x`. A tile is whole even at the image's border, so zeros fill it.
+  ByteSpan tile_line(const Strip& strip, int x, int y) {
+    const size_t bytes = tile_.width * pixel_bytes_;
+    const ByteSpan samples = y < strip.size.height ? strip.row(y).subspan(x * pixel_bytes_) : ByteSpan();
     if (samples.size() >= bytes) return samples.first(bytes);
     border_line_.assign(samples.begin(), samples.end());
     border_line_.resize(bytes);
     return border_line_;
   }
 
+  Size tile_;
+  size_t pixel_bytes_;
   Deflater deflater_;
   Bytes predicted_;
   std::vector<std::byte> border_line_;
@@ -61,14 +70,16 @@ bool needs_big_tiff(const OutputLayout& layout) {
     const Size size = mip_size(layout.size, level);
     tiles += Size{divide_up(size.width, tile.width), divide_up(size.height, tile.height)}.pixels();
   }
-  return tiles * (tile.pixels() * layout.packing.pixel_bytes() + 256) > 4'200'000'000;
+  constexpr int64_t kTileOverhead = 256;  // deflate's frames, and the tile's entries in the directory
+  constexpr int64_t kSafelyUnder4Gib = 4'200'000'000;
+  return tiles * (tile.pixels() * layout.packing.pixel_bytes() + kTileOverhead) > kSafelyUnder4Gib;
 }
 
 class TiffEncoder final : public Encoder {
  public:
   TiffEncoder(OutputFile& file, const OutputLayout& layout)
       : layout_(layout),
-        handle_(file.file(), needs_big_tiff(layout) ? "w8" : "w"),
+        handle_(file, needs_big_tiff(layout) ? "w8" : "w"),
         spool_(file, layout.levels, [this](const auto& chunk, ByteSpan data) { write(chunk, data); }) {
     describe_level();
     if (!layout.description.empty()) set(TIFFTAG_IMAGEDESCRIPTION, layout.description.c_str());
@@ -103,13 +114,12 @@ class TiffEncoder final : public Encoder {
     set(TIFFTAG_IMAGELENGTH, size.height);
     set(TIFFTAG_TILEWIDTH, tile.width);
     set(TIFFTAG_TILELENGTH, tile.height);
-    set(TIFFTAG_SAMPLESPERPIXEL, packing.channels());
+    set(TIFFTAG_SAMPLESPERPIXEL, packing.channel_count());
     set(TIFFTAG_BITSPERSAMPLE, 8 * depth_bytes(packing.depth));
     set(TIFFTAG_SAMPLEFORMAT, is_float(packing.depth) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-    set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    set(TIFFTAG_PHOTOMETRIC, packing.channel_set().colors == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    if (const uint16_t straight = EXTRASAMPLE_UNASSALPHA; packing.alpha != Alpha::none)
-      set(TIFFTAG_EXTRASAMPLES, 1, &straight);
+    if (const uint16_t straight = EXTRASAMPLE_UNASSALPHA; packing.has_alpha) set(TIFFTAG_EXTRASAMPLES, 1, &straight);
     if (layout_.compression == Compression::none) return;
     set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
     set(TIFFTAG_PREDICTOR, is_float(packing.depth) ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
@@ -135,8 +145,14 @@ class TiffEncoder final : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> make_tiff_encoder(OutputFile& file, const OutputLayout& layout) {
-  return std::make_unique<TiffEncoder>(file, layout);
+Writer tiff_writer() {
+  return {.name = "TIFF",
+          .extensions = {".tif", ".tiff"},
+          .make_encoder = construct_encoder<TiffEncoder>,
+          .depths = {Depth::u16, Depth::u8, Depth::f32},
+          .channel_sets = {kGrey, kGreyAlpha, kRgb, kRgba},
+          .mips = true,
+          .georeferenced = true};
 }
 
 }  // namespace normbake

@@ -4,6 +4,7 @@
 #include <webp/mux.h>
 
 #include "pipeline/formats/strip_compressor.h"
+#include "pipeline/formats/writer.h"
 
 namespace normbake {
 namespace {
@@ -24,7 +25,8 @@ class WebpEncoder final : public Encoder {
     WebPMemoryWriter memory;
     WebPMemoryWriterInit(&memory);
     const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> owned_memory(&memory, WebPMemoryWriterClear);
-    check(WebPConfigInit(&config) * WebPPictureInit(&picture));
+    check(WebPConfigInit(&config));
+    check(WebPPictureInit(&picture));
     const std::unique_ptr<WebPPicture, void (*)(WebPPicture*)> owned_picture(&picture, WebPPictureFree);
     check(WebPConfigLosslessPreset(&config, layout_.compression == Compression::small ? 6 : 0));
     config.exact = 1;  // keeps the colours under alpha 0
@@ -33,7 +35,7 @@ class WebpEncoder final : public Encoder {
     picture.height = layout_.size.height;
     picture.writer = WebPMemoryWrite;
     picture.custom_ptr = &memory;
-    const int channels = layout_.packing.channels();
+    const int channels = layout_.packing.channel_count();
     const auto import_pixels = channels == 4 ? WebPPictureImportRGBA : WebPPictureImportRGB;
     check(import_pixels(&picture, reinterpret_cast<const uint8_t*>(pixels_.data()), picture.width * channels));
     check(WebPEncode(&config, &picture));
@@ -56,7 +58,7 @@ class WebpEncoder final : public Encoder {
   }
 
   void check(int succeeded) const {
-    if (succeeded == 0) throw Error(file_.file().name(), "libwebp could not encode it; use PNG");
+    if (succeeded == 0) throw Error(file_.name(), "libwebp could not encode it; use PNG");
   }
 
   OutputFile& file_;
@@ -66,8 +68,14 @@ class WebpEncoder final : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> make_webp_encoder(OutputFile& file, const OutputLayout& layout) {
-  return std::make_unique<WebpEncoder>(file, layout);
+Writer webp_writer() {
+  return {.name = "WebP",
+          .extensions = {".webp"},
+          .make_encoder = construct_encoder<WebpEncoder>,
+          .depths = {Depth::u8},
+          .channel_sets = {kRgb, kRgba},
+          .max_side = 16383,
+          .held_whole = true};
 }
 
 }  // namespace normbake

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "pipeline/formats/decoder.h"
+#include "pipeline/formats/encoder.h"
+
+namespace normbake {
+
+/// `file` and `layout` outlive the encoder.
+using MakeEncoder = std::unique_ptr<Encoder>(OutputFile& file, const OutputLayout& layout);
+
+/// A format that normbake writes, and what it can hold.
+struct Writer {
+  enum class Kind { image, gpu_texture, point_list };
+
+  std::string name;
+  std::vector<std::string> extensions;
+  MakeEncoder* make_encoder = nullptr;
+  std::vector<Depth> depths;             ///< the default first
+  std::vector<ChannelSet> channel_sets;  ///< the smallest first; other packings are `padded` to one of them
+  int max_side = kMaxSide;
+  Kind kind = Kind::image;
+  SampleOrder order = SampleOrder::interleaved;
+  bool mips = false;
+  bool compression = true;
+  bool georeferenced = false;
+  bool held_whole = false;  ///< its encoder keeps the image in memory
+};
+
+/// The `MakeEncoder` of a class whose constructor takes the same.
+template <class Class>
+std::unique_ptr<Encoder> construct_encoder(OutputFile& file, const OutputLayout& layout) {
+  return std::make_unique<Class>(file, layout);
+}
+
+/// The table of writers.
+[[nodiscard]] const std::vector<Writer>& writers();
+
+}  // namespace normbake
