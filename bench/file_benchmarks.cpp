@@ -7,6 +7,7 @@
 #include "bench/suite.h"
 #include "normbake/planar.h"
 #include "pipeline/formats/formats.h"
+#include "pipeline/plan/bands.h"
 #include "pipeline/run/band_pipeline.h"
 #include "pipeline/surface/raster.h"
 #include "tools/samples/surfaces.h"
@@ -43,11 +44,12 @@ double write_normals(const std::vector<Rows<float>>& planes, OpenOutput& output)
   const Size size = output.layout.size;
   const std::vector<uint8_t> surface(size.width, 1);
   const std::unique_ptr<Compressor> compressor = output.encoder->make_compressor();
+  const KernelRowAdapter adapter(output.layout.packing.planes(), size.width);
   Chunks chunks;
   Clock::duration ordered{};
   for (int y = 0; y < size.height; ++y) {
-    compressor->add_row(
-        0, y, {size.width, planes[0][y], planes[1][y], planes[2][y], planes[2][y], nullptr, surface.data()}, chunks);
+    const NormalRow row{size.width, planes[0][y], planes[1][y], planes[2][y], planes[2][y], nullptr, surface.data()};
+    compressor->add_row(0, y, adapter.planes_of(row), chunks);
     if ((y + 1) % output.layout.band_rows != 0 && y + 1 < size.height) continue;
     const auto start = Clock::now();
     output.encoder->append(chunks);
@@ -73,7 +75,7 @@ void add_writer(const std::string& name, const OutputSettings& settings) {
     while (state.KeepRunning()) {
       OpenOutput output(path, plan_layout(path, settings, {size, band_rows_for(size.width, 1)}));
       ordered += write_normals(planes, output);
-      state.counters["output_bytes"] = static_cast<double>(output.file.file().size());
+      state.counters["output_bytes"] = static_cast<double>(output.file.size());
     }
     state.counters["ordered_share"] = {ordered, benchmark::Counter::kIsRate};
   })->UseRealTime();

@@ -140,7 +140,7 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   std::vector<std::atomic<int64_t>> column_steps(size.width);  // in 256ths: integers add up alike in any order
   std::array<VectorRow, 4> end_rows;                           // second last, last, first, second
   const auto ends = [](int count) { return std::array{std::max(0, count - 2), count - 1, 0, std::min(1, count - 1)}; };
-  pass.produce = [&](int top, int rows, const RowSink&) {
+  pass.produce = [&](int top, int rows, const PlaneSink&) {
     NormalMap::Reader reader(map, undo, top, rows);
     Sums& sums = bands[top / pass.band_rows];
     const std::array columns = ends(size.width);
@@ -188,8 +188,9 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   const bool faces_viewer =
       std::hypot(total.of[Sums::x], total.of[Sums::y]) / pixels < 0.25 && findings.share_facing_away < 0.05;
   const bool unit_enough = findings.share_of_unit_length >= (faces_viewer ? 0.5 : 0.95);
-  findings.is_normal_map =
-      total.of[Sums::pixels] == 0 ? map.is_recorded() : unit_enough && total.of[Sums::grey] / pixels < 0.9;
+  const bool is_grey = total.of[Sums::grey] / pixels >= 0.9;
+  const bool wholly_masked = total.of[Sums::pixels] == 0;
+  findings.is_normal_map = wholly_masked ? map.is_recorded() : unit_enough && !is_grey;
   find_flat_value(map, total, findings);
   judge_convention(total, findings);
   findings.tiles = {seams[0].is_hidden(1, size.height), seams[1].is_hidden(0, size.width)};

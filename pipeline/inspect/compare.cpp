@@ -7,6 +7,8 @@
 #include <mutex>
 #include <numbers>
 
+#include "pipeline/inspect/picture.h"
+
 namespace normbake {
 namespace {
 
@@ -22,7 +24,10 @@ class AngleHistogram {
   /// The least angle that `count` pixels do not exceed, rounded down to its bin.
   [[nodiscard]] float angle_of_rank(int64_t count) const {
     uint32_t bin = 0;
-    while (bin + 1 < bins_.size() && (count -= bins_[bin]) > 0) ++bin;
+    for (; bin + 1 < bins_.size(); ++bin) {
+      count -= bins_[bin];
+      if (count <= 0) break;
+    }
     return std::bit_cast<float>(bin << kDroppedBits);
   }
 
@@ -49,11 +54,10 @@ float angle_between(const VectorRow& a, const VectorRow& b, size_t i) {
   return is_vector(a) == is_vector(b) ? 0 : 180;
 }
 
-void paint(float share, const NormalBuffer& colors, int x) {
-  const auto ramp = [&](float start) { return 2 * std::clamp(3 * share - start, 0.0F, 1.0F) - 1; };
-  colors.x()[x] = ramp(0);
-  colors.y()[x] = ramp(1);
-  colors.z()[x] = ramp(2);
+/// From black at 0, through red and yellow, to white at 1.
+Color heat(float share) {
+  const auto ramp = [&](float start) { return std::clamp(3 * share - start, 0.0F, 1.0F); };
+  return {ramp(0), ramp(1), ramp(2)};
 }
 
 }  // namespace
@@ -69,12 +73,12 @@ Comparison compare_maps(const NormalMap& first, const NormalMap& second, const s
   std::vector<Comparison> bands(divide_up(size.height, pass.band_rows));
   AngleHistogram histogram;
   std::mutex mutex;
-  pass.produce = [&](int top, int rows, const RowSink& sink) {
+  pass.produce = [&](int top, int rows, const PlaneSink& sink) {
     NormalMap::Reader first_reader(first, {}, top, rows);
     NormalMap::Reader second_reader(second, {}, top, rows);
     VectorRow a;
     VectorRow b;
-    const NormalBuffer colors(size.width);
+    const ColorRow colors(size.width);
     AngleHistogram counts;
     Comparison band;
     for (int y = top; y < top + rows; ++y) {
@@ -84,10 +88,10 @@ Comparison compare_maps(const NormalMap& first, const NormalMap& second, const s
         const float angle = angle_between(a, b, x);
         counts.add(angle);
         band.mean += angle;
-        if (angle > band.largest) band = {band.mean, 0, angle, x, y};
-        if (picture) paint(static_cast<float>(angle / white_angle), colors, x);
+        if (angle > band.largest) band = {.mean = band.mean, .largest = angle, .x = x, .y = y};
+        if (picture) colors.set(x, heat(static_cast<float>(angle / white_angle)));
       }
-      sink(y, colors.row());
+      sink(y, colors.planes());
     }
     bands[top / pass.band_rows] = band;
     const std::lock_guard lock(mutex);

@@ -3,31 +3,48 @@
 #include <algorithm>
 
 #include "pipeline/formats/formats.h"
+#include "pipeline/inspect/picture.h"
 #include "pipeline/plan/memory_plan.h"
 #include "pipeline/platform/too_little_memory.h"
 
 namespace normbake {
+namespace {
+
+/// The channels with these one-letter names, up to the first that is missing.
+std::vector<int> channels_named(const Metadata& metadata, std::string_view letters) {
+  std::vector<int> found;
+  for (const char letter : letters) {
+    const int index = find_channel(metadata, std::string(1, letter));
+    if (index < 0) break;
+    found.push_back(index);
+  }
+  return found;
+}
+
+/// The two or three channels that hold the vectors. Throws if the file has none such.
+std::vector<int> vector_channels(const ImageFile& file, bool has_alpha) {
+  for (const std::string_view letters : {"rgb", "xyz"}) {
+    std::vector<int> named = channels_named(file.metadata, letters);
+    if (named.size() >= 2) return named;
+  }
+  const int colors = file.layout.channels - (has_alpha ? 1 : 0);
+  if (colors == 3) return {0, 1, 2};
+  throw Error(file.path,
+              "is no normal map: it has no red and green; if it is a height map, bake it with 'normbake planar'");
+}
+
+}  // namespace
 
 NormalMap::NormalMap(const Path& path, Cancel cancel) : raster_(Raster::open(path)), cache_(cancel) {
   const ImageFile& file = *raster_.file;
   const Metadata& metadata = file.metadata;
   const std::optional<RecordedFormat> record = RecordedFormat::parse(metadata.description);
   recorded_ = record.has_value();
-  format_ = record.value_or(RecordedFormat{.alpha = Alpha::mask});
+  format_ = record.value_or(RecordedFormat{.alpha = find_map(kMaskPlane)});
 
   const int alpha = find_channel(metadata, "a");
-  for (const char* names : {"rgb", "xyz"}) {
-    if (colors_.size() >= 2) break;
-    colors_.clear();
-    for (const char* name = names; *name != '\0' && find_channel(metadata, {name, 1}) >= 0; ++name)
-      colors_.push_back(channel(find_channel(metadata, {name, 1})));
-  }
-  if (colors_.size() < 2 && file.layout.channels - (alpha >= 0 ? 1 : 0) == 3)
-    colors_ = {channel(0), channel(1), channel(2)};
-  if (colors_.size() < 2)
-    throw Error(path,
-                "is no normal map: it has no red and green; if it is a height map, bake it with 'normbake planar'");
-  if (alpha >= 0 && format_.alpha == Alpha::mask) mask_ = channel(alpha);
+  for (const int index : vector_channels(file, alpha >= 0)) colors_.push_back(channel(index));
+  if (alpha >= 0 && format_.alpha == find_map(kMaskPlane)) mask_ = channel(alpha);
   full_scale_ = metadata.max_value.value_or(1 / interpret_channel(file, 0).values.scale);
 
   if (colors_.size() == 2 && format_.vectors.encoding == Encoding::xyz) format_.vectors.encoding = Encoding::xy;
@@ -80,15 +97,16 @@ BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_row
   constexpr uint64_t kBytesPerColumn = 512;  // rows of doubles, and a band of a picture
   const uint64_t budget = options.memory > 0 ? options.memory : default_memory_budget();
   const Size size = maps[0]->size();
-  BandPass pass{.size = size, .band_rows = band_rows, .cancel = options.cancel};
-  for (const int slots : {1, slots_for(size.height, band_rows)}) {
-    uint64_t bytes = slots * kBytesPerColumn * size.width;
+  const auto cache_bytes = [&](int slots) {
+    uint64_t bytes = 0;
     for (const NormalMap* map : maps) bytes += map->bytes_for(slots, band_rows);
-    if (bytes > budget && slots == 1) throw Error(maps[0]->path(), TooLittleMemory(bytes, budget).what());
-    if (bytes <= budget) pass.slots = slots;
-  }
-  for (const NormalMap* map : maps) map->reserve(pass.slots, band_rows);
-  return pass;
+    return bytes;
+  };
+  const MemoryNeeds needs{.each_slot = kBytesPerColumn * size.width, .cache = cache_bytes};
+  const MemoryPlan plan = fit_slots(needs, size.height, band_rows, budget);
+  if (plan.total_bytes > budget) throw Error(maps[0]->path(), TooLittleMemory(plan.total_bytes, budget).what());
+  for (const NormalMap* map : maps) map->reserve(plan.slots, band_rows);
+  return {.size = size, .band_rows = band_rows, .slots = plan.slots, .cancel = options.cancel};
 }
 
 void check_picture_path(const Path& path, const std::vector<Path>& inputs) {
@@ -97,19 +115,16 @@ void check_picture_path(const Path& path, const std::vector<Path>& inputs) {
     if (std::filesystem::equivalent(path, input, error))
       throw Error(path, "the output is also an input; give it another name");
   }
-  if (format_of(path).kind != Format::Kind::image) throw Error(path, "a picture needs an image format, such as PNG");
+  if (format_of(path).kind != Writer::Kind::image) throw Error(path, "a picture needs an image format, such as PNG");
 }
 
 void write_picture(const Path& path, const BandPass& pass) {
-  const Format& format = format_of(path);
-  const bool has_bytes = std::ranges::count(format.depths, Depth::u8) > 0;
-  OutputLayout layout =
-      plan_layout(path, {.depth = has_bytes ? Depth::u8 : format.depths[0]}, {pass.size, pass.band_rows});
-  layout.description.clear();
-  const std::array outputs{std::make_unique<OpenOutput>(path, layout)};
-  run_band_pass(pass, outputs);
-  outputs[0]->file.sync();
-  outputs[0]->file.commit();
+  const std::vector<Depth>& depths = format_of(path).depths;
+  const Depth depth = std::ranges::count(depths, Depth::u8) > 0 ? Depth::u8 : depths[0];
+  OpenOutput output(path, plain_layout(path, plain_packing(kColorPlane, depth), pass.size, pass.band_rows));
+  run_band_pass(pass, std::array{output.band_output()});
+  output.file.sync();
+  output.file.commit();
 }
 
 }  // namespace normbake

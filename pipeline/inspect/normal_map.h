@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/formats/record.h"
+#include "pipeline/plan/bands.h"
 #include "pipeline/run/band_pipeline.h"
 #include "pipeline/surface/raster.h"
 
@@ -67,7 +68,7 @@ struct InspectOptions {
 /// Throws unless `path` names an image format and none of the inputs.
 void check_picture_path(const Path& path, const std::vector<Path>& inputs);
 
-/// Writes an 8-bit picture whose rows `pass.produce` gives as red, green and blue in -1..1.
+/// Writes an 8-bit picture whose rows `pass.produce` gives as `kColorPlane`.
 void write_picture(const Path& path, const BandPass& pass);
 
 }  // namespace normbake

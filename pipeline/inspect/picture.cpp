@@ -14,6 +14,12 @@ float distance_to_segment(float x, float y, float end_x, float end_y) {
 
 }  // namespace
 
+PlaneRow ColorRow::planes() const {
+  PlaneRow row(width_);
+  row.add(kColorPlane, {channels_[0], channels_[1], channels_[2]});
+  return row;
+}
+
 Color blend(const Color& from, const Color& to, float share) {
   return {std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share), std::lerp(from[2], to[2], share)};
 }

@@ -3,12 +3,29 @@
 #include <array>
 #include <vector>
 
-#include "normbake/plane.h"
+#include "core/planes.h"
 
 namespace normbake {
 
 /// Red, green and blue in 0..1.
 using Color = std::array<float, 3>;
+
+inline constexpr Plane kColorPlane{.name = "color", .components = 3, .always_fits = true};
+
+/// One row of a picture on its way to a file.
+class ColorRow {
+ public:
+  explicit ColorRow(int width) : width_(width), channels_(width, kColorPlane.components) {}
+
+  void set(int x, const Color& color) const {
+    for (int k = 0; k < kColorPlane.components; ++k) channels_[k][x] = color[k];
+  }
+  [[nodiscard]] PlaneRow planes() const;
+
+ private:
+  int width_;
+  Rows<float> channels_;
+};
 
 /// A small image to draw on.
 struct Picture {

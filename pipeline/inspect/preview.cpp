@@ -30,18 +30,23 @@ class Reduced {
     const Size full = map.size();
     const std::optional<Graticule>& globe = map.format().globe;
     std::vector<std::array<double, 2>> longitudes;
-    for (int x = 0; globe && x < full.width; ++x) {
-      const double longitude = globe->first_longitude + x * globe->longitude_step;
-      longitudes.push_back({std::sin(longitude), std::cos(longitude)});
+    if (globe) {
+      for (int x = 0; x < full.width; ++x) {
+        const double longitude = globe->first_longitude + x * globe->longitude_step;
+        longitudes.push_back({std::sin(longitude), std::cos(longitude)});
+      }
     }
-    BandPass pass = plan_inspection({&map}, divide_up(band_rows_for(full.width, 0), factor) * factor, options);
-    pass.produce = [&](int top, int rows, const RowSink&) {
+    // Whole cells, so that no two bands add to the same one.
+    const int band_rows = divide_up(band_rows_for(full.width, 0), factor) * factor;
+    BandPass pass = plan_inspection({&map}, band_rows, options);
+    pass.produce = [&](int top, int rows, const PlaneSink&) {
       NormalMap::Reader reader(map, undo, top, rows);
       VectorRow row;
       for (int y = top; y < top + rows; ++y) {
         reader.read(y, row);
         if (globe) to_tangent_space(row, longitudes, globe->first_latitude + y * globe->latitude_step);
-        add_row(row, y, std::min(factor, full.height - y / factor * factor));
+        const int cell_top = y / factor * factor;
+        add_row(row, y, std::min(factor, full.height - cell_top));
       }
     };
     run_band_pass(pass, {});
@@ -90,7 +95,8 @@ class Reduced {
         const float length = std::sqrt(nx * nx + ny * ny + nz * nz);
         if (!(length * weight > 0)) continue;
         const bool tilted = nx * nx + ny * ny > 1e-3F;
-        cell.light += weight * std::max(0.0F, (0.55F * (ny - nx) + 0.63F * nz) / length);
+        const float facing_light = (0.55F * (ny - nx) + 0.63F * nz) / length;  // from the top left, 39 degrees up
+        cell.light += weight * std::max(0.0F, facing_light);
         cell.x += weight * nx;
         cell.y += weight * ny;
         cell.mask += weight;
@@ -170,14 +176,11 @@ Size write_preview(const NormalMap& map, const Path& path, int longest_side, std
 
   const int width = picture.size.width;
   BandPass pass{.size = picture.size, .band_rows = band_rows_for(width, 0), .cancel = options.cancel};
-  pass.produce = [&](int top, int rows, const RowSink& sink) {
-    const NormalBuffer colors(width);
-    const std::array channels{colors.x(), colors.y(), colors.z()};
+  pass.produce = [&](int top, int rows, const PlaneSink& sink) {
+    const ColorRow colors(width);
     for (int y = top; y < top + rows; ++y) {
-      for (int x = 0; x < width; ++x) {
-        for (size_t k = 0; k < channels.size(); ++k) channels[k][x] = 2 * picture.at(x, y)[k] - 1;
-      }
-      sink(y, colors.row());
+      for (int x = 0; x < width; ++x) colors.set(x, picture.at(x, y));
+      sink(y, colors.planes());
     }
   };
   write_picture(path, pass);

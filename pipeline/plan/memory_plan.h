@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "pipeline/formats/encoder.h"
@@ -9,7 +10,7 @@
 namespace normbake {
 
 struct PlannedOutput {
-  Path path;
+  Path path;  ///< empty if it goes to no file
   OutputLayout layout;
 };
 
@@ -21,7 +22,17 @@ struct MemoryPlan {
   bool at_full_speed = false;
 };
 
+/// What a pass needs, in bytes.
+struct MemoryNeeds {
+  uint64_t fixed = 0;
+  uint64_t each_slot = 0;
+  std::function<uint64_t(int slots)> cache;  ///< for the inputs' blocks under so many bands
+};
+
 /// As many bands in flight as fit in `budget`. If not even one does, `total_bytes` says what that needs.
+[[nodiscard]] MemoryPlan fit_slots(const MemoryNeeds& needs, int height, int band_rows, uint64_t budget);
+
+/// `fit_slots` for a bake.
 [[nodiscard]] MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& area, int band_rows,
                                      std::span<const PlannedOutput> outputs, uint64_t budget);
 

@@ -1,6 +1,7 @@
 #include "pipeline/run/bake.h"
 
 #include "pipeline/formats/formats.h"
+#include "pipeline/plan/bands.h"
 
 namespace normbake {
 
@@ -12,11 +13,11 @@ Bake::Bake(const Scene& scene, const Rect& area, std::span<const Target> targets
 
 void Bake::plan_pass(const SceneView& view, const Rect& area, std::span<const Target> targets, uint64_t budget) {
   const Kernel& kernel = *view.setup.kernel;
-  Pass pass{&view, view.from_north_up.mirrored(area, surface_.size())};
+  Pass pass{.view = &view, .area = view.from_north_up.mirrored(area, surface_.size())};
   pass.band_rows = band_rows_for(area.width, kernel.footprint({area.x, area.y, area.width, 1}).rows);
 
-  BakeTraits traits{area.size(), pass.band_rows, view.setup.masked || surface_.may_have_nodata(area),
-                    surface_.meaning().values};
+  BakeTraits traits{
+      .size = area.size(), .band_rows = pass.band_rows, .masked = view.setup.masked || surface_.may_have_nodata(area)};
   if (const std::optional<Georeference> place = surface_.place_of(area)) {
     const Orientation& turn = view.from_north_up;
     traits.georeference = place->flipped(area.size(), turn.columns_reversed, turn.rows_reversed);
@@ -28,9 +29,11 @@ void Bake::plan_pass(const SceneView& view, const Rect& area, std::span<const Ta
   }
   for (size_t i = 0; i < targets.size(); ++i) {
     const Path& path = targets[i].path;
-    if (&view != (format_of(path).georeferenced ? &scene_.own_grid() : &scene_.north_up())) continue;
+    const SceneView& its_view = format_of(path).georeferenced ? scene_.own_grid() : scene_.north_up();
+    if (&its_view != &view) continue;
     pass.outputs.push_back({path, plan_layout(path, targets[i].output->settings.output, traits)});
     pass.target_indices.push_back(i);
+    for (const Plane* plane : pass.outputs.back().layout.packing.planes()) include_plane(*plane, pass.wanted);
   }
   if (pass.outputs.empty()) return;
 
@@ -40,13 +43,15 @@ void Bake::plan_pass(const SceneView& view, const Rect& area, std::span<const Ta
   passes_.push_back(std::move(pass));
 }
 
-void Bake::produce(const Pass& pass, int y, int rows, const RowSink& sink) const {
+void Bake::produce(const Pass& pass, int y, int rows, const PlaneSink& sink) const {
   const KernelSetup& setup = pass.view->setup;
   const Rect band{pass.area.x, pass.area.y + y, pass.area.width, rows};
   const Footprint footprint = setup.kernel->footprint(band);
   pass.view->source->prefetch(surface_.cache(), band.grown(footprint.columns, footprint.rows));
   const std::unique_ptr<RowReader> reader = pass.view->source->reader(surface_.cache());
-  setup.kernel->bake(*reader, band, [&](int row, const NormalRow& normals) { sink(row - pass.area.y, normals); });
+  const KernelRowAdapter adapter(pass.wanted, band.width);
+  setup.kernel->bake(*reader, band,
+                     [&](int row, const NormalRow& normals) { sink(row - pass.area.y, adapter.planes_of(normals)); });
 }
 
 std::vector<std::unique_ptr<OpenOutput>> Bake::run(const std::function<void(double)>& on_progress, Cancel cancel,
@@ -54,12 +59,21 @@ std::vector<std::unique_ptr<OpenOutput>> Bake::run(const std::function<void(doub
   std::vector<std::unique_ptr<OpenOutput>> finished(target_count_);
   for (const Pass& pass : passes_) {
     std::vector<std::unique_ptr<OpenOutput>> outputs;
-    for (const auto& [path, layout] : pass.outputs) outputs.push_back(std::make_unique<OpenOutput>(path, layout));
+    std::vector<BandOutput> band_outputs;
+    for (const auto& [path, layout] : pass.outputs) {
+      outputs.push_back(std::make_unique<OpenOutput>(path, layout));
+      band_outputs.push_back(outputs.back()->band_output());
+    }
     const double share_of_row = 1.0 / pass.area.height / static_cast<double>(passes_.size());
-    run_band_pass({pass.area.size(), pass.band_rows, pass.slots,
-                   [&](int y, int rows, const RowSink& sink) { produce(pass, y, rows, sink); },
-                   [&](int rows) { on_progress(rows * share_of_row); }, cancel, page_cache},
-                  outputs);
+    const BandPass bands{.size = pass.area.size(),
+                         .band_rows = pass.band_rows,
+                         .slots = pass.slots,
+                         .produce = [&](int y, int rows, const PlaneSink& sink) { produce(pass, y, rows, sink); },
+                         .maps = {.height = surface_.meaning().values},
+                         .on_written = [&](int rows) { on_progress(rows * share_of_row); },
+                         .cancel = cancel,
+                         .page_cache = page_cache};
+    run_band_pass(bands, band_outputs);
     for (size_t i = 0; i < outputs.size(); ++i) finished[pass.target_indices[i]] = std::move(outputs[i]);
   }
   for (const auto& output : finished) output->file.sync();

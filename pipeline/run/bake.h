@@ -28,11 +28,12 @@ class Bake {
     int band_rows;
     std::vector<PlannedOutput> outputs;
     std::vector<size_t> target_indices;
+    Planes wanted;  ///< by any of the outputs
     int slots = 1;
   };
 
   void plan_pass(const SceneView& view, const Rect& area, std::span<const Target> targets, uint64_t budget);
-  void produce(const Pass& pass, int y, int rows, const RowSink& sink) const;
+  void produce(const Pass& pass, int y, int rows, const PlaneSink& sink) const;
 
   const Scene& scene_;
   const Surface& surface_;

@@ -1,10 +1,8 @@
 #include "pipeline/run/band_pipeline.h"
 
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <bit>
 #include <deque>
 #include <mutex>
 
@@ -15,8 +13,11 @@ namespace {
 
 /// A band in flight. The pass owns the slots, because a failing pipeline leaks its tokens.
 struct Slot {
+  explicit Slot(const BandPass& pass) : maps(pass.maps, pass.size.width) {}
+
   int y = 0;
   int rows = 0;
+  MapMaker maps;
   std::vector<std::unique_ptr<Compressor>> compressors;  ///< by output
   std::vector<Chunks> chunks;
   SumRows halved;  ///< the band at half its width, on its way to the mip levels
@@ -26,11 +27,12 @@ struct Slot {
 
 class BandPipeline {
  public:
-  BandPipeline(const BandPass& pass, std::span<const std::unique_ptr<OpenOutput>> outputs)
-      : pass_(pass), outputs_(outputs) {
-    if (std::ranges::any_of(outputs, [](const auto& output) { return output->layout.levels > 1; })) {
-      mips_ = std::make_unique<MipChain>(pass.size, pass.band_rows);
+  BandPipeline(const BandPass& pass, std::span<const BandOutput> outputs) : pass_(pass), outputs_(outputs) {
+    for (const BandOutput& output : outputs) {
+      wanted_.push_back(output.layout.packing.planes());
+      include_mip_planes(output.layout, mip_planes_);
     }
+    if (!mip_planes_.empty()) mips_ = std::make_unique<MipChain>(mip_planes_, pass.size, pass.band_rows);
   }
 
   void run() {
@@ -47,12 +49,14 @@ class BandPipeline {
         stage(kParallel, &BandPipeline::encode);
     if (mips_) front = front & stage(kInOrder, &BandPipeline::reduce) & stage(kParallel, &BandPipeline::encode_mips);
     const auto write_back = tbb::make_filter<Slot*, void>(kParallel, [this](Slot* /*free again*/) {
-      for (const auto& output : outputs_) output->file.start_writeback(pass_.page_cache);
+      for (const BandOutput& output : outputs_) {
+        if (output.file != nullptr) output.file->start_writeback(pass_.page_cache);
+      }
     });
     tbb::parallel_pipeline(pass_.slots, front & stage(kInOrder, &BandPipeline::append) & write_back);
     // A pipeline that is cancelled from outside returns as if it had finished.
     if (rows_written_ != pass_.size.height) throw Error("cancelled");
-    for (const auto& output : outputs_) output->encoder->finish();
+    for (const BandOutput& output : outputs_) output.encoder.finish();
   }
 
  private:
@@ -62,7 +66,7 @@ class BandPipeline {
       return nullptr;
     }
     const std::lock_guard lock(mutex_);
-    if (free_.empty()) free_.push_back(&slots_.emplace_back());
+    if (free_.empty()) free_.push_back(&slots_.emplace_back(pass_));
     Slot* slot = free_.back();  // the one used last is the likeliest to be in cache
     free_.pop_back();
     slot->y = next_row_;
@@ -75,21 +79,27 @@ class BandPipeline {
     pass_.cancel.check();
     slot.chunks.resize(outputs_.size());
     for (size_t i = slot.compressors.size(); i < outputs_.size(); ++i)
-      slot.compressors.push_back(outputs_[i]->encoder->make_compressor());
+      slot.compressors.push_back(outputs_[i].encoder.make_compressor());
     if (mips_ && slot.halved.empty()) {
-      slot.halved = SumRows(mip_size(pass_.size, 1).width, std::min(pass_.band_rows, pass_.size.height));
-      slot.scratch = SumRows(pass_.size.width, 1);
+      slot.halved = SumRows(mip_planes_, mip_size(pass_.size, 1).width, std::min(pass_.band_rows, pass_.size.height));
+      slot.scratch = SumRows(mip_planes_, pass_.size.width, 1);
     }
-    pass_.produce(slot.y, slot.rows, [&](int y, const NormalRow& row) {
+    pass_.produce(slot.y, slot.rows, [&](int y, const PlaneRow& produced) {
       pass_.cancel.check();
+      PlaneRow row = produced;
       add_row(slot, 0, y, row);
-      if (mips_) slot.halved.store_halved(y - slot.y, row, slot.scratch);
+      if (!mips_) return;
+      slot.maps.provide(mip_planes_, row);
+      slot.halved.store_halved(y - slot.y, row, slot.scratch);
     });
   }
 
-  void add_row(Slot& slot, int level, int y, const NormalRow& row) {
+  /// Adds to `row` the maps that the outputs want.
+  void add_row(Slot& slot, int level, int y, PlaneRow& row) {
     for (size_t i = 0; i < outputs_.size(); ++i) {
-      if (level < outputs_[i]->layout.levels) slot.compressors[i]->add_row(level, y, row, slot.chunks[i]);
+      if (level >= outputs_[i].layout.levels) continue;
+      slot.maps.provide(wanted_[i], row);
+      slot.compressors[i]->add_row(level, y, row, slot.chunks[i]);
     }
   }
 
@@ -99,15 +109,17 @@ class BandPipeline {
 
   void encode_mips(Slot& slot) {
     for (const MipBand& band : slot.mip_bands) {
-      for (int row = 0; row < band.rows; ++row)
-        add_row(slot, band.level, band.first_row + row, band.sums.normalise(row));
+      for (int y = 0; y < band.rows; ++y) {
+        PlaneRow row = band.sums.resolve(y);
+        add_row(slot, band.level, band.first_row + y, row);
+      }
     }
     slot.mip_bands.clear();
   }
 
   void append(Slot& slot) {
     for (size_t i = 0; i < outputs_.size(); ++i) {
-      outputs_[i]->encoder->append(slot.chunks[i]);
+      outputs_[i].encoder.append(slot.chunks[i]);
       slot.chunks[i].clear();
     }
     rows_written_ += slot.rows;
@@ -117,7 +129,9 @@ class BandPipeline {
   }
 
   const BandPass& pass_;
-  std::span<const std::unique_ptr<OpenOutput>> outputs_;
+  std::span<const BandOutput> outputs_;
+  std::vector<Planes> wanted_;  ///< by output
+  Planes mip_planes_;
   std::unique_ptr<MipChain> mips_;
   std::mutex mutex_;
   std::deque<Slot> slots_;
@@ -131,20 +145,6 @@ class BandPipeline {
 OpenOutput::OpenOutput(const Path& path, OutputLayout planned)
     : layout(std::move(planned)), file(path), encoder(format_of(path).make_encoder(file, layout)) {}
 
-void run_band_pass(const BandPass& pass, std::span<const std::unique_ptr<OpenOutput>> outputs) {
-  BandPipeline(pass, outputs).run();
-}
-
-int band_rows_for(int width, int halo_rows) {
-  const int by_width = std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>((1 << 18) / width))),
-                                  width > 32768 ? 32 : 64, 256);
-  // Every band reads its halo again, so a wide one calls for higher bands.
-  return std::max(by_width, std::min(256, static_cast<int>(std::bit_ceil(static_cast<unsigned>(2 * halo_rows)))));
-}
-
-int slots_for(int height, int band_rows) {
-  const int threads = tbb::this_task_arena::max_concurrency();
-  return std::min(divide_up(height, band_rows), threads == 1 ? 1 : threads + 2 + threads / 4);
-}
+void run_band_pass(const BandPass& pass, std::span<const BandOutput> outputs) { BandPipeline(pass, outputs).run(); }
 
 }  // namespace normbake

@@ -8,9 +8,18 @@
 
 namespace normbake {
 
-/// An output being written. It must not move, since its encoder refers to the rest.
+/// Where a pass sends its rows.
+struct BandOutput {
+  const OutputLayout& layout;
+  Encoder& encoder;
+  OutputFile* file = nullptr;  ///< what the encoder writes to, if that is a file
+};
+
+/// An output file being written. It must not move, since its encoder refers to the rest.
 struct OpenOutput {
   OpenOutput(const Path& path, OutputLayout planned);
+
+  [[nodiscard]] BandOutput band_output() { return {.layout = layout, .encoder = *encoder, .file = &file}; }
 
   OutputLayout layout;
   OutputFile file;
@@ -23,7 +32,8 @@ struct BandPass {
   int band_rows = 0;
   int slots = 1;  ///< bands in flight, each with buffers of its own
   /// Makes the rows [y, y + rows). It is called from many threads at once.
-  std::function<void(int y, int rows, const RowSink& sink)> produce;
+  std::function<void(int y, int rows, const PlaneSink& sink)> produce;
+  MapSettings maps;  ///< for the planes that outputs want and `produce` does not give
   /// Called in order, once a band is written.
   std::function<void(int rows)> on_written;
   Cancel cancel;
@@ -31,12 +41,6 @@ struct BandPass {
 };
 
 /// Produces, encodes and compresses bands in parallel, appends them in order, and finishes the encoders.
-void run_band_pass(const BandPass& pass, std::span<const std::unique_ptr<OpenOutput>> outputs);
-
-/// Follows from the image and the kernel alone, so that files do not depend on threads or memory.
-[[nodiscard]] int band_rows_for(int width, int halo_rows);
-
-/// Enough to keep every thread of the current arena busy while a slow band holds up the ordered stage.
-[[nodiscard]] int slots_for(int height, int band_rows);
+void run_band_pass(const BandPass& pass, std::span<const BandOutput> outputs);
 
 }  // namespace normbake
