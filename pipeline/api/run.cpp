@@ -4,8 +4,8 @@
 #include <tbb/task_arena.h>
 
 #include "pipeline/job/document.h"
+#include "pipeline/plan/bands.h"
 #include "pipeline/platform/threads.h"
-#include "pipeline/run/band_pipeline.h"
 #include "pipeline/run/batch.h"
 
 namespace normbake {

@@ -13,7 +13,7 @@ bool has_index(const OutputTemplate& name) { return name.has("{x}") || name.has(
 
 /// Refuses the output options written in `map` that none of `formats` uses. `lack` begins the message: "CSV has no".
 void check_options_are_used(const Job& job, const Value& map, const Layer& layer,
-                            const std::vector<const Format*>& formats, std::string_view lack, Faults& faults) {
+                            const std::vector<const Writer*>& formats, std::string_view lack, Faults& faults) {
   for (const Entry& entry : map.entries) {
     const Option* option = find_option(entry.key, job.kernel);
     if (option == nullptr || option->group != Option::Group::output) continue;
@@ -21,7 +21,7 @@ void check_options_are_used(const Job& job, const Value& map, const Layer& layer
     const std::string& value = layer.settings.canonical.at(entry.key);
     if (value == "false" || value == "none") continue;  // which is what such a format does anyway
     const Feature feature = feature_set_by(entry.key);
-    if (std::ranges::any_of(formats, [&](const Format* format) { return feature.is_in(*format); })) continue;
+    if (std::ranges::any_of(formats, [&](const Writer* format) { return feature.is_in(*format); })) continue;
     const std::string shown = entry.place.line > 0 ? "'" + entry.key + "'" : option->flag();
     faults.add({entry.place, fmt::format("{} {}, so {} does nothing; remove it, or write {}", lack, feature.name, shown,
                                          list_choices(feature.format_names()))},
@@ -74,7 +74,7 @@ bool is_in_object_space(const Job& job) {
 
 void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults) {
   const std::string& name = output.path.text();
-  const Format& format = format_of(name);
+  const Writer& format = format_of(name);
   check_options_are_used(job, map, layer, {&format}, fmt::format("{}: {} has no", name, format.name), faults);
   for (const Conflict& conflict : find_conflicts(format, output.settings.output, is_in_object_space(job))) {
     if (!layer.trusts(conflict.options)) continue;
@@ -84,14 +84,16 @@ void check_output(const Job& job, const JobOutput& output, const Value& map, con
     faults.attempt(name, [&] { check_placeholders(job, output.path, output.place); });
 
   if (!layer.trusts({"kernel"})) return;
-  const bool lists_points = format.kind == Format::Kind::point_list;
+  const bool lists_points = format.kind == Writer::Kind::point_list;
   if (lists_points && job.kernel != KernelKind::centroid)
     faults.add({output.place, name + ": only 'centroid' writes point lists; name an image"});
-  if (!lists_points && output.settings.output.alpha == Alpha::height &&
-      find_option("amplitude", job.kernel) == nullptr) {
-    faults.add(
-        {layer.place_of({"alpha"}, output.place), "this kernel has no height for 'alpha: height'; use mask or none"},
-        "alpha");
+  Planes given{&kNormalPlane, &kMaskPlane};
+  if (find_option("amplitude", job.kernel) != nullptr) given.push_back(&kValuePlane);
+  const Map* alpha = output.settings.output.alpha.value_or(nullptr);
+  if (!lists_points && alpha != nullptr && !can_make(*alpha, given)) {
+    faults.add({layer.place_of({"alpha"}, output.place),
+                fmt::format("this kernel has no {0} for 'alpha: {0}'; use mask or none", alpha->plane.name)},
+               "alpha");
   }
 }
 
@@ -100,7 +102,7 @@ void check_job(const Job& job, const Value& map, const Layer& layer, Faults& fau
     faults.add({job.place, "a sphere needs 'size'; add it"});
   check_tile_options(job, map, layer, faults);
   if (layer.trusts({"outputs"})) {
-    std::vector<const Format*> formats;
+    std::vector<const Writer*> formats;
     formats.reserve(job.outputs.size());
     for (const JobOutput& output : job.outputs) formats.push_back(&format_of(output.path.text()));
     check_options_are_used(job, map, layer, formats, "no output of this job has", faults);
