@@ -5,8 +5,8 @@
 
 #include "pipeline/api/job_spec.h"
 #include "pipeline/job/document.h"
+#include "pipeline/plan/bands.h"
 #include "pipeline/platform/threads.h"
-#include "pipeline/run/band_pipeline.h"
 #include "pipeline/run/batch.h"
 
 namespace normbake {

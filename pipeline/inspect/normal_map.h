@@ -2,6 +2,7 @@
 
 #include "normbake/inspect.h"
 #include "pipeline/formats/record.h"
+#include "pipeline/plan/bands.h"
 #include "pipeline/run/band_pipeline.h"
 #include "pipeline/surface/raster.h"
 
@@ -65,7 +66,7 @@ struct InspectOptions {
 [[nodiscard]] BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_rows,
                                        const InspectOptions& options);
 
-/// Writes an 8-bit picture whose rows `pass.produce` gives as red, green and blue in -1..1.
+/// Writes an 8-bit picture whose rows `pass.produce` gives as `kColorPlane`.
 void write_picture(const Path& path, const BandPass& pass);
 
 }  // namespace normbake

@@ -14,7 +14,7 @@ bool has_index(const OutputTemplate& name) { return name.has("{x}") || name.has(
 
 /// Refuses the output options written in `map` that none of `formats` uses. `lack` begins the message: "CSV has no".
 void check_options_are_used(const Job& job, const Value& map, const Layer& layer,
-                            const std::vector<const Format*>& formats, std::string_view lack, Faults& faults) {
+                            const std::vector<const Writer*>& formats, std::string_view lack, Faults& faults) {
   for (const Entry& entry : map.entries) {
     const Option* option = find_option(entry.key, *job.kernel);
     if (option == nullptr || option->group != Option::Group::output) continue;
@@ -22,7 +22,7 @@ void check_options_are_used(const Job& job, const Value& map, const Layer& layer
     const std::string& value = layer.settings.canonical.at(entry.key);
     if (value == "false" || value == "none") continue;  // which is what such a format does anyway
     const Feature feature = feature_set_by(entry.key);
-    if (std::ranges::any_of(formats, [&](const Format* format) { return feature.is_in(*format); })) continue;
+    if (std::ranges::any_of(formats, [&](const Writer* format) { return feature.is_in(*format); })) continue;
     faults.add({entry.place, fmt::format("{} {}, so {} does nothing; remove it, or write {}", lack, feature.name,
                                          entry.shown_key(), list_choices(feature.format_names()))},
                entry.key);
@@ -33,7 +33,7 @@ void check_options_are_used(const Job& job, const Value& map, const Layer& layer
 std::string surface_markers() {
   std::vector<std::string> names;
   for (const KernelType& kernel : kernel_types()) {
-    if (kernel.marks_surface) names.push_back("'" + kernel.name + "'");
+    if (holds_plane(kernel.planes, kSurfacePlane)) names.push_back("'" + kernel.name + "'");
   }
   return list_choices(names);
 }
@@ -80,7 +80,7 @@ void check_tile_options(const Job& job, const Value& map, const Layer& layer, Fa
 
 void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults) {
   const std::string& name = output.path.text();
-  const Format& format = format_of(name);
+  const Writer& format = format_of(name);
   check_options_are_used(job, map, layer, {&format}, fmt::format("{}: {} has no", name, format.name), faults);
   for (const Conflict& conflict : find_conflicts(format, output.settings.output, job.is_in_object_space())) {
     if (!layer.trusts(conflict.options)) continue;
@@ -90,13 +90,14 @@ void check_output(const Job& job, const JobOutput& output, const Value& map, con
     faults.attempt(name, [&] { check_placeholders(job, output.path, output.place); });
 
   if (!layer.trusts({"kernel"})) return;
-  const bool lists_points = format.kind == Format::Kind::point_list;
-  if (lists_points && !job.kernel->marks_surface)
+  const bool lists_points = format.kind == Writer::Kind::point_list;
+  if (lists_points && !holds_plane(job.kernel->planes, kSurfacePlane))
     faults.add({output.place, fmt::format("{}: only {} writes point lists; name an image", name, surface_markers())});
-  if (!lists_points && output.settings.output.alpha == Alpha::height && job.kernel->input != InputRole::heights) {
-    faults.add(
-        {layer.place_of({"alpha"}, output.place), "this kernel has no height for 'alpha: height'; use mask or none"},
-        "alpha");
+  const Map* alpha = output.settings.output.alpha.value_or(nullptr);
+  if (!lists_points && alpha != nullptr && !can_make(*alpha, job.kernel->planes)) {
+    faults.add({layer.place_of({"alpha"}, output.place),
+                fmt::format("this kernel has no {0} for 'alpha: {0}'; use mask or none", alpha->plane.name)},
+               "alpha");
   }
 }
 
@@ -106,7 +107,7 @@ void check_job(const Job& job, const Value& map, const Layer& layer, Faults& fau
   }
   check_tile_options(job, map, layer, faults);
   if (layer.trusts({"outputs"})) {
-    std::vector<const Format*> formats;
+    std::vector<const Writer*> formats;
     formats.reserve(job.outputs.size());
     for (const JobOutput& output : job.outputs) formats.push_back(&format_of(output.path.text()));
     check_options_are_used(job, map, layer, formats, "no output of this job has", faults);

@@ -88,7 +88,7 @@ KernelType describe_centroid() {
           .examples = {"centroid level.png -o level_normal.png --radius 8",
                        "centroid level.png -o surface.csv --solid light"},
           .input = InputRole::mask,
-          .marks_surface = true,
+          .planes = {&kNormalPlane, &kMaskPlane, &kSurfacePlane},
           .settings = Centroid{},
           .options = options(),
           .hints = hints,

@@ -45,7 +45,7 @@ struct KernelType {
   std::string summary;
   std::vector<std::string> examples;  ///< command lines
   InputRole input = InputRole::heights;
-  bool marks_surface = false;  ///< it tells which pixels of 2D terrain are its surface
+  Planes planes;  ///< those that it gives; maps follow from them
   std::any settings;           ///< its own, before any option is set
   std::vector<Option> options;
 
