@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/platform/paths.h"
 #include "pipeline/platform/stamp.h"
 
 namespace normbake {
@@ -19,7 +20,7 @@ Rect ImageFile::block_area(int column, int row) const {
 ImageFile ImageFile::at(const Path& path) { return {.path = path, .stamps = Stamp::of(path).digest}; }
 
 void ImageFile::add_side_file(const Path& file) {
-  const auto plain = [](const Path& any) { return std::filesystem::absolute(any).lexically_normal(); };
+  const auto plain = [](const Path& any) { return absolute_path(any).lexically_normal(); };
   if (plain(file) == plain(path) || std::ranges::count(side_files, plain(file), plain) > 0) return;
   side_files.push_back(file);
   stamps += Stamp::of(file).digest;

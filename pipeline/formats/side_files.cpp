@@ -4,6 +4,7 @@
 #include <array>
 
 #include "pipeline/platform/folder.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
@@ -42,7 +43,7 @@ std::vector<std::string> probe_siblings(const Path& image) {
        {endings.aux_xml, endings.mask, endings.overviews, endings.header, endings.world, endings.tab, endings.prj}) {
     for (const std::string& ending : kind) {
       const std::string name = image.stem().string() + ending;
-      if (std::error_code error; std::filesystem::exists(image.parent_path() / name, error)) names.push_back(name);
+      if (is_there(image.parent_path() / name)) names.push_back(name);
     }
   }
   return names;
@@ -101,7 +102,7 @@ std::vector<Path> SideFiles::all() const {
 std::optional<Path> header_beside(const Path& image) {
   std::optional<Path> header = find_sibling(image, siblings_of(image), Endings(image).header);
   if (!header || *header == image) return std::nullopt;
-  if (std::error_code error; !std::filesystem::is_regular_file(*header, error)) return std::nullopt;
+  if (!is_plain_file(*header)) return std::nullopt;
   return header;
 }
 

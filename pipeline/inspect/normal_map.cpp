@@ -5,6 +5,7 @@
 #include "pipeline/formats/formats.h"
 #include "pipeline/inspect/picture.h"
 #include "pipeline/plan/memory_plan.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/platform/too_little_memory.h"
 
 namespace normbake {
@@ -111,9 +112,7 @@ BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_row
 
 void check_picture_path(const Path& path, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) {
-    std::error_code error;
-    if (std::filesystem::equivalent(path, input, error))
-      throw Error(path, "the output is also an input; give it another name");
+    if (is_same_file(path, input)) throw Error(path, "the output is also an input; give it another name");
   }
   if (format_of(path).kind != Writer::Kind::image) throw Error(path, "a picture needs an image format, such as PNG");
 }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "pipeline/formats/side_files.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
@@ -102,7 +103,7 @@ Axes read_axes(const OGRSpatialReference& crs) {
 }  // namespace
 
 std::string local_name(const Path& path) {
-  const std::string name = std::filesystem::absolute(path).string();
+  const std::string name = absolute_path(path).string();
   return name.starts_with("/vsi") ? "/." + name : name;
 }
 
@@ -145,7 +146,7 @@ std::vector<Path> files_of(GDALDataset& dataset) {
   const CPLStringList names(dataset.GetFileList());
   for (int i = 0; i < names.size(); ++i) {
     // GDAL lists an .aux.xml under the name that it expects, even if the file has another letter case.
-    if (std::error_code error; std::filesystem::exists(names[i], error)) files.emplace_back(names[i]);
+    if (is_there(names[i])) files.emplace_back(names[i]);
   }
   return files;
 }

@@ -8,6 +8,7 @@
 
 #include "pipeline/formats/gdal/gdal_dataset.h"
 #include "pipeline/formats/gdal/gdal_decoder.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
@@ -101,7 +102,7 @@ VrtTree::VrtTree(const Path& vrt) : path(vrt), document(nullptr) {
   root = document ? CPLGetXMLNode(document.get(), "=VRTDataset") : nullptr;
   scope.check(root != nullptr, path);
   // GDAL resolves sources from where a link leads.
-  const Path real = std::filesystem::is_symlink(path) ? std::filesystem::canonical(path) : path;
+  const Path real = target_of_link(path).value_or(path);
   struct Visit {
     CPLXMLNode* node;
     CPLXMLNode* parent;

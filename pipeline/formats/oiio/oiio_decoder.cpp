@@ -10,6 +10,7 @@
 #include "pipeline/formats/oiio/exr_decoder.h"
 #include "pipeline/formats/png/png_decoder.h"
 #include "pipeline/formats/record.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/text/text.h"
 
 namespace normbake {
@@ -101,7 +102,7 @@ class OiioDecoder final : public Decoder {
     const int width = layout_.size.width;
     const uint64_t image_bytes = layout_.size.pixels() * layout_.pixel_bytes();
     constexpr uint64_t kBestRatio = 1 << 14;
-    if (image_bytes > (256 << 20) && image_bytes / kBestRatio > std::filesystem::file_size(path_)) {
+    if (image_bytes > (256 << 20) && image_bytes / kBestRatio > size_of_file(path_).value_or(0)) {
       throw Error(path_, "the file is too short for the size that it claims; copy or export it again");
     }
 
