@@ -45,8 +45,8 @@ struct Reader {
   bool starts_with_samples = false;
 };
 
-/// The table of formats, in reader_table.cpp.
-[[nodiscard]] std::span<const Reader> readers();
+/// From the table of formats.
+[[nodiscard]] const std::vector<Reader>& readers();
 
 /// Null if no format fits. Throws if the file is empty or only stands for an image.
 [[nodiscard]] const Reader* find_reader(const Path& path);

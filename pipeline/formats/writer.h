@@ -32,7 +32,7 @@ std::unique_ptr<Encoder> construct_encoder(OutputFile& file, const OutputLayout&
   return std::make_unique<Class>(file, layout);
 }
 
-/// The table of writers.
+/// From the table of formats.
 [[nodiscard]] const std::vector<Writer>& writers();
 
 }  // namespace normbake

@@ -1,27 +1,19 @@
 #include "pipeline/kernels/kernel_table.h"
 
+#include "core/table_entry.h"
 #include "pipeline/options/shared_options.h"
 
 namespace normbake {
 
-// Declares and calls the function that a kernel's file defines, so that a kernel takes one line here.
-#define KERNEL(describe)          \
-  [] {                            \
-    extern KernelType describe(); \
-    return describe();            \
-  }()
-
 const std::vector<KernelType>& kernel_types() {
   static const std::vector<KernelType> table{
-      KERNEL(describe_planar),
-      KERNEL(describe_spherical),
-      KERNEL(describe_sphere),
-      KERNEL(describe_centroid),
+      NORMBAKE_ENTRY(KernelType, describe_planar),
+      NORMBAKE_ENTRY(KernelType, describe_spherical),
+      NORMBAKE_ENTRY(KernelType, describe_sphere),
+      NORMBAKE_ENTRY(KernelType, describe_centroid),
   };
   return table;
 }
-
-#undef KERNEL
 
 namespace {
 
