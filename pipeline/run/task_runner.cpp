@@ -146,8 +146,8 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
   result.scale = setup.scale;
   result.pixels = area.size().pixels();
 
-  const Bake bake(scene, area, attempt.stale, allowance.bytes);
-  const MemoryPlan& memory = bake.memory();
+  const BakePlan plan(scene, area, attempt.stale, allowance.bytes);
+  const MemoryPlan& memory = plan.memory();
   if (memory.total_bytes > allowance.bytes || (allowance.lanes > 1 && !memory.at_full_speed))
     throw TooLittleMemory(memory.total_bytes, allowance.bytes);
   if (options_.dry_run) {
@@ -160,7 +160,7 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
   };
   const PageCache page_cache =
       state_ != nullptr ? PageCache::keep : PageCache::release;  // the state hashes each output
-  commit(attempt, scene, area, bake.run(on_progress, cancel_, page_cache));
+  commit(attempt, scene, area, plan.run(on_progress, cancel_, page_cache));
   result.status = Status::built;
   result.warning = setup.warning;
   // The kernel's warning is about a whole surface: one tile may well be all sky.

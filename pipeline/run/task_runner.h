@@ -1,7 +1,7 @@
 #pragma once
 
 #include "normbake/run.h"
-#include "pipeline/run/bake.h"
+#include "pipeline/run/bake_plan.h"
 #include "pipeline/run/progress_meter.h"
 #include "pipeline/state/build_state.h"
 

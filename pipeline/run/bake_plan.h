@@ -7,10 +7,10 @@
 namespace normbake {
 
 /// The bake of one area of a surface into some targets, planned from the headers and then carried out.
-class Bake {
+class BakePlan {
  public:
   /// `area` is north up. Throws if an output cannot hold the image.
-  Bake(const Scene& scene, const Rect& area, std::span<const Target> targets, uint64_t budget);
+  BakePlan(const Scene& scene, const Rect& area, std::span<const Target> targets, uint64_t budget);
 
   /// The largest of its passes.
   [[nodiscard]] const MemoryPlan& memory() const { return memory_; }

@@ -1,17 +1,17 @@
-#include "pipeline/run/bake.h"
+#include "pipeline/run/bake_plan.h"
 
 #include "pipeline/formats/formats.h"
 #include "pipeline/plan/bands.h"
 
 namespace normbake {
 
-Bake::Bake(const Scene& scene, const Rect& area, std::span<const Target> targets, uint64_t budget)
+BakePlan::BakePlan(const Scene& scene, const Rect& area, std::span<const Target> targets, uint64_t budget)
     : scene_(scene), surface_(scene.surface()), target_count_(targets.size()) {
   plan_pass(scene.north_up(), area, targets, budget);
   if (&scene.own_grid() != &scene.north_up()) plan_pass(scene.own_grid(), area, targets, budget);
 }
 
-void Bake::plan_pass(const SceneView& view, const Rect& area, std::span<const Target> targets, uint64_t budget) {
+void BakePlan::plan_pass(const SceneView& view, const Rect& area, std::span<const Target> targets, uint64_t budget) {
   const Kernel& kernel = *view.setup.kernel;
   Pass pass{.view = &view, .area = view.from_north_up.mirrored(area, surface_.size())};
   pass.band_rows = band_rows_for(area.width, kernel.footprint({area.x, area.y, area.width, 1}).rows);
@@ -43,7 +43,7 @@ void Bake::plan_pass(const SceneView& view, const Rect& area, std::span<const Ta
   passes_.push_back(std::move(pass));
 }
 
-void Bake::produce(const Pass& pass, int y, int rows, const PlaneSink& sink) const {
+void BakePlan::produce(const Pass& pass, int y, int rows, const PlaneSink& sink) const {
   const KernelSetup& setup = pass.view->setup;
   const Rect band{pass.area.x, pass.area.y + y, pass.area.width, rows};
   const Footprint footprint = setup.kernel->footprint(band);
@@ -54,8 +54,8 @@ void Bake::produce(const Pass& pass, int y, int rows, const PlaneSink& sink) con
                      [&](int row, const NormalRow& normals) { sink(row - pass.area.y, adapter.planes_of(normals)); });
 }
 
-std::vector<std::unique_ptr<OpenOutput>> Bake::run(const std::function<void(double)>& on_progress, Cancel cancel,
-                                                   PageCache page_cache) const {
+std::vector<std::unique_ptr<OpenOutput>> BakePlan::run(const std::function<void(double)>& on_progress, Cancel cancel,
+                                                       PageCache page_cache) const {
   std::vector<std::unique_ptr<OpenOutput>> finished(target_count_);
   for (const Pass& pass : passes_) {
     std::vector<std::unique_ptr<OpenOutput>> outputs;
