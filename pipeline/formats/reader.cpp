@@ -49,13 +49,6 @@ ImageFile::Opener plugin_opener(decltype(&normbake_open_oiio) open, const char* 
   };
 }
 
-Size cache_block(const PixelLayout& layout) {
-  constexpr size_t kWorthwhileBytes = 256 << 10;
-  if (layout.block.width != layout.size.width) return layout.block;
-  const size_t strips = std::max<size_t>(1, kWorthwhileBytes / (layout.block.pixels() * layout.pixel_bytes()));
-  return {layout.size.width, static_cast<int>(strips) * layout.block.height};
-}
-
 void read_side_files(const Reader& reader, ImageFile& image) {
   if (SideFiles::of(image.path).all().empty()) return;
   const bool gdal_may_know_more = reader.is_picture && !image.metadata.is_from_gdal;
@@ -83,6 +76,13 @@ void check_channels(const ImageFile& image) {
   if (image.layout.channels >= 1 && image.layout.channels <= kMaxChannels) return;
   throw Error(image.path, fmt::format("it has {} channels, and the limit is {}; export the height alone",
                                       image.layout.channels, kMaxChannels));
+}
+
+Size cache_block(const PixelLayout& layout) {
+  constexpr size_t kWorthwhileBytes = 256 << 10;
+  if (layout.block.width != layout.size.width) return layout.block;
+  const size_t strips = std::max<size_t>(1, kWorthwhileBytes / (layout.block.pixels() * layout.pixel_bytes()));
+  return {layout.size.width, static_cast<int>(strips) * layout.block.height};
 }
 
 bool try_read_header(ImageFile::Opener opener, ImageFile& image) {

@@ -56,6 +56,9 @@ void read_header(ImageFile::Opener opener, ImageFile& image);
 /// The same for an opener that declines some files by returning null. False if it has declined.
 [[nodiscard]] bool try_read_header(ImageFile::Opener opener, ImageFile& image);
 
+/// What `ImageFile::block` is for such a layout.
+[[nodiscard]] Size cache_block(const PixelLayout& layout);
+
 /// Throws if the image has too many channels.
 void check_channels(const ImageFile& image);
 

@@ -84,8 +84,7 @@ Description describe_file(const Path& path, const Job& job, const InspectOptions
   describe_place(raster, lines);
   const InputMatch input{path};
   const SurfaceFiles files{&job, {&input, 1}};
-  const SurveyOptions survey{options.memory > 0 ? options.memory : default_memory_budget(), options.cancel,
-                             Look::whole};
+  const SurveyOptions survey{memory_budget(options.memory), options.cancel, Look::whole};
   try {
     const Scene scene(files, survey);
     const KernelSetup& setup = scene.north_up().setup;

@@ -96,7 +96,7 @@ void NormalMap::Reader::read(int y, VectorRow& row) {
 
 BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_rows, const InspectOptions& options) {
   constexpr uint64_t kBytesPerColumn = 512;  // rows of doubles, and a band of a picture
-  const uint64_t budget = options.memory > 0 ? options.memory : default_memory_budget();
+  const uint64_t budget = memory_budget(options.memory);
   const Size size = maps[0]->size();
   const auto cache_bytes = [&](int slots) {
     uint64_t bytes = 0;

@@ -23,6 +23,7 @@ SurfaceRequest request_for(const SurfaceFiles& files, VerdictStore* store) {
   const Job& job = *files.job;
   SurfaceRequest request{.files = files.files,
                          .is_tile_set = files.is_tile_set,
+                         .in_memory = files.in_memory,
                          .role = job.kernel->input,
                          .hints = job.kernel->hints(job.settings),
                          .read = job.settings.read,

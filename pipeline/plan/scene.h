@@ -10,6 +10,7 @@ struct SurfaceFiles {
   const Job* job = nullptr;
   std::span<const InputMatch> files;
   bool is_tile_set = false;
+  const ImageFile* in_memory = nullptr;  ///< what stands for the one file
 };
 
 /// Keeps verdicts from one run to the next, so that a run with nothing to do decodes nothing.

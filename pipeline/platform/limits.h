@@ -23,6 +23,9 @@ struct GroupLimits {
 /// Half of the machine's memory, of the control group's or of the address space, whichever is least.
 [[nodiscard]] uint64_t default_memory_budget(const GroupLimits& group = group_limits());
 
+/// What the user has given, or for 0 the default.
+[[nodiscard]] inline uint64_t memory_budget(uint64_t given) { return given > 0 ? given : default_memory_budget(); }
+
 /// `ulimit -v` or `-d`, in bytes.
 [[nodiscard]] uint64_t address_space_limit();
 

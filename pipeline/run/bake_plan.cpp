@@ -54,6 +54,23 @@ void BakePlan::produce(const Pass& pass, int y, int rows, const PlaneSink& sink)
                      [&](int row, const NormalRow& normals) { sink(row - pass.area.y, adapter.planes_of(normals)); });
 }
 
+BandPass BakePlan::bands_of(const Pass& pass, Cancel cancel) const {
+  return {.size = pass.area.size(),
+          .band_rows = pass.band_rows,
+          .slots = pass.slots,
+          .produce = [this, &pass](int y, int rows, const PlaneSink& sink) { produce(pass, y, rows, sink); },
+          .maps = {.height = surface_.meaning().values},
+          .cancel = cancel};
+}
+
+void BakePlan::run_into(const std::function<std::unique_ptr<Encoder>(const OutputLayout&)>& make_encoder,
+                        Cancel cancel) const {
+  const Pass& pass = passes_.front();
+  const OutputLayout& layout = pass.outputs.front().layout;
+  const std::unique_ptr<Encoder> encoder = make_encoder(layout);
+  run_band_pass(bands_of(pass, cancel), std::array{BandOutput{.layout = layout, .encoder = *encoder}});
+}
+
 std::vector<std::unique_ptr<OpenOutput>> BakePlan::run(const std::function<void(double)>& on_progress, Cancel cancel,
                                                        PageCache page_cache) const {
   std::vector<std::unique_ptr<OpenOutput>> finished(target_count_);
@@ -65,14 +82,9 @@ std::vector<std::unique_ptr<OpenOutput>> BakePlan::run(const std::function<void(
       band_outputs.push_back(outputs.back()->band_output());
     }
     const double share_of_row = 1.0 / pass.area.height / static_cast<double>(passes_.size());
-    const BandPass bands{.size = pass.area.size(),
-                         .band_rows = pass.band_rows,
-                         .slots = pass.slots,
-                         .produce = [&](int y, int rows, const PlaneSink& sink) { produce(pass, y, rows, sink); },
-                         .maps = {.height = surface_.meaning().values},
-                         .on_written = [&](int rows) { on_progress(rows * share_of_row); },
-                         .cancel = cancel,
-                         .page_cache = page_cache};
+    BandPass bands = bands_of(pass, cancel);
+    bands.on_written = [&](int rows) { on_progress(rows * share_of_row); };
+    bands.page_cache = page_cache;
     run_band_pass(bands, band_outputs);
     for (size_t i = 0; i < outputs.size(); ++i) finished[pass.target_indices[i]] = std::move(outputs[i]);
   }

@@ -20,6 +20,9 @@ class BakePlan {
   [[nodiscard]] std::vector<std::unique_ptr<OpenOutput>> run(const std::function<void(double)>& on_progress,
                                                              Cancel cancel, PageCache page_cache) const;
 
+  /// For one target that is no file. `make_encoder` gets a layout that outlives the encoder.
+  void run_into(const std::function<std::unique_ptr<Encoder>(const OutputLayout&)>& make_encoder, Cancel cancel) const;
+
  private:
   /// A GeoTIFF keeps a south-up input's grid while other formats turn north up, which takes a second pass.
   struct Pass {
@@ -33,6 +36,7 @@ class BakePlan {
   };
 
   void plan_pass(const SceneView& view, const Rect& area, std::span<const Target> targets, uint64_t budget);
+  [[nodiscard]] BandPass bands_of(const Pass& pass, Cancel cancel) const;
   void produce(const Pass& pass, int y, int rows, const PlaneSink& sink) const;
 
   const Scene& scene_;

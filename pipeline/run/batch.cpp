@@ -98,7 +98,7 @@ class Batch {
 RunResult run_in_arena(std::span<const Job> jobs, const std::optional<Path>& job_file, BuildState* state,
                        const RunOptions& options) {
   const Cancel cancel(options.cancel);
-  const uint64_t budget = options.memory > 0 ? options.memory : default_memory_budget();
+  const uint64_t budget = memory_budget(options.memory);
   const auto provenance = [&](const Path& path) {
     return state != nullptr ? state->provenance(path) : Provenance::unknown;
   };

@@ -16,8 +16,10 @@ Orientation north_up_orientation(const Georeference& place) {
 
 }  // namespace
 
-Raster Raster::open(const Path& path, const ReadSettings& settings) {
-  Raster raster{std::make_shared<ImageFile>(open_image(path, settings))};
+Raster Raster::open(const Path& path, const ReadSettings& settings) { return of(open_image(path, settings), settings); }
+
+Raster Raster::of(ImageFile image, const ReadSettings& settings) {
+  Raster raster{std::make_shared<ImageFile>(std::move(image))};
   ImageFile& file = *raster.file;
   const Size stored = file.layout.size;
   // A transform already says which way the stored rows run.
@@ -26,7 +28,7 @@ Raster Raster::open(const Path& path, const ReadSettings& settings) {
   if (const auto& own = file.metadata.georeference) {
     const auto& t = own->transform;
     if (!std::isnormal(t[1] * t[5] - t[2] * t[4]) || !std::isfinite(t[0] + t[3])) {
-      throw Error(path, "its georeferencing gives the pixels no size; correct it with gdal_edit.py");
+      throw Error(file.path, "its georeferencing gives the pixels no size; correct it with gdal_edit.py");
     }
     raster.orientation = raster.to_own_grid = north_up_orientation(*own);
   }

@@ -13,6 +13,7 @@ struct Raster {
   Size size;
 
   [[nodiscard]] static Raster open(const Path& path, const ReadSettings& settings = {});
+  [[nodiscard]] static Raster of(ImageFile image, const ReadSettings& settings);
   [[nodiscard]] bool is_georeferenced() const { return file->metadata.georeference.has_value(); }
   /// Of this view.
   [[nodiscard]] std::optional<Georeference> georeference() const;

@@ -67,6 +67,10 @@ Surface::Surface(SurfaceRequest request, const SurveyOptions& options)
 }
 
 void Surface::open_rasters() {
+  if (request_.in_memory != nullptr) {
+    rasters_ = {Raster::of(*request_.in_memory, request_.read)};
+    return;
+  }
   const size_t count = request_.files.size();
   rasters_.assign(count, {});
   std::vector<std::exception_ptr> errors(count);

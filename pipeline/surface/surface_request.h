@@ -10,6 +10,8 @@
 
 namespace normbake {
 
+struct ImageFile;
+
 /// A file, with what its name gives to placeholders.
 struct InputMatch {
   std::string path;  ///< a `Path` takes several times the memory
@@ -39,6 +41,7 @@ struct InputHints {
 struct SurfaceRequest {
   std::span<const InputMatch> files;  ///< none, one image, or a tile set
   bool is_tile_set = false;
+  const ImageFile* in_memory = nullptr;  ///< what stands for the one file
   InputRole role = InputRole::heights;
   InputHints hints;
   ReadSettings read;

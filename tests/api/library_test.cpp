@@ -1,3 +1,4 @@
+#include "normbake/image.h"
 #include "normbake/inspect.h"
 #include "normbake/job.h"
 #include "normbake/options.h"
@@ -76,6 +77,46 @@ TEST_F(Library, ABadTypedJobNamesEachFaultAsItWasSpelled) {
                 testing::UnorderedElementsAre(HasSubstr("'size' cannot be '-1'"), HasSubstr("--radius cannot be 'big'"),
                                               HasSubstr("unknown key 'blur'")));
   }
+}
+
+template <class T>
+std::string as_text(const std::vector<T>& samples) {
+  return {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(T)};
+}
+
+TEST_F(Library, AnImageInMemoryGivesTheSamplesOfAFile) {
+  const Size size{70, 300};
+  std::vector<uint16_t> codes;
+  for (const float value : Field::noise(size, 3, 0).values)
+    codes.push_back(static_cast<uint16_t>(std::abs(value) * 999));
+  write_text("in.r16", as_text(codes));
+  ok("normbake planar in.r16 --raw-size 70x300 --raw-type u16le --edge wrap --flip-y --alpha height -o out.tif");
+  ok("gdal_translate -q -of ENVI -co INTERLEAVE=BIP out.tif out.bip");
+
+  const BakedImage baked =
+      bake_image("planar", {size, 1, codes}, {{"edge", "wrap"}, {"flip_y", true}, {"alpha", "height"}});
+  EXPECT_EQ(baked.size, size);
+  EXPECT_EQ(baked.channels, 4);
+  EXPECT_THAT(baked.scale, HasSubstr("amplitude 1%"));
+  EXPECT_TRUE(as_text(std::get<std::vector<uint16_t>>(baked.samples)) == read_text("out.bip"));
+}
+
+TEST_F(Library, AnImageInMemoryIsChecked) {
+  const std::vector<float> heights{0, 100, 200, 0, 100, 200};
+  const auto refusal = [](const ImageView& view, const Options& options) {
+    try {
+      return bake_image("planar", view, options).scale;
+    } catch (const Error& error) {
+      return std::string(error.what());
+    }
+  };
+  EXPECT_THAT(refusal({{3, 3}, 1, heights}, {}), HasSubstr("6 samples are not 3x3 pixels"));
+  EXPECT_THAT(refusal({{3, 2}, 1, heights}, {}), HasSubstr("elevation rather than a texture"));
+  EXPECT_THAT(refusal({{3, 2}, 1, heights}, {{"mips", true}}), HasSubstr("no mip levels"));
+  EXPECT_THAT(refusal({}, {}), HasSubstr("no 'input'"));
+
+  const BakedImage ball = bake_image("sphere", {}, {{"size", 3}, {"depth", "float"}, {"range", "signed"}});
+  EXPECT_EQ(std::get<std::vector<float>>(ball.samples).at(4 * 4 + 2), 1) << "Z in the middle";
 }
 
 TEST_F(Library, EveryListedWordIsAccepted) {
