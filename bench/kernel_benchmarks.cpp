@@ -6,6 +6,7 @@
 #include "core/blocks/bc5.h"
 #include "core/mips/mip_chain.h"
 #include "core/pack/row_packer.h"
+#include "core/samples.h"
 #include "normbake/centroid.h"
 #include "normbake/planar.h"
 #include "normbake/run.h"
