@@ -9,8 +9,6 @@
 namespace normbake::test {
 namespace {
 
-using Writers = Workspace;
-
 constexpr Size kSize{37, 41};
 constexpr int kBandRows = 16;
 constexpr Plane kRampsPlane{.name = "ramps", .components = 3};
@@ -66,11 +64,21 @@ float worst_error(const Image& image, ChannelSet given, ChannelSet stored) {
   return worst;
 }
 
-void expect_round_trip(const Writer& writer, ChannelSet given, Depth depth) {
+class Writers : public Workspace {
+ protected:
+  static void expect_round_trip(const Writer& writer, ChannelSet given, Depth depth);
+};
+
+void Writers::expect_round_trip(const Writer& writer, ChannelSet given, Depth depth) {
   SCOPED_TRACE(testing::Message() << writer.name << ", " << given.colors << " colours, alpha " << given.alpha << ", "
                                   << depth_bytes(depth) << " bytes");
-  const std::string path = "ramps" + writer.extensions[0];
+  std::string path = "ramps" + writer.extensions[0];
   const ChannelSet stored = write_ramps(path, given, depth);
+  if (writer.name == "WebP" && stored.alpha) {
+    // OpenImageIO's WebP reader multiplies the colours by alpha, whatever it is asked.
+    ok("convert ramps.webp PNG32:from_webp.png");
+    path = "from_webp.png";
+  }
   const Image image = read_image(path);
   ASSERT_EQ(image.size, kSize);
   ASSERT_EQ(image.channels, stored.count());
