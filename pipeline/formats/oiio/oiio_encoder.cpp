@@ -61,6 +61,7 @@ class OiioEncoder final : public Encoder {
     output_ = OIIO::ImageOutput::create(name, &proxy_);
     if (!output_)
       throw Error(file_.name(), "this OpenImageIO cannot write the format (" + OIIO::geterror() + "); use PNG");
+    output_->threads(1);
 
     OIIO::ImageSpec spec(layout.size.width, layout.size.height, layout.packing.channel_count(), OIIO::TypeDesc::UINT8);
     spec["oiio:UnassociatedAlpha"] = 1;
