@@ -115,9 +115,13 @@ class PlanarKernel final : public Kernel {
   /// Knots lie on the surface's own columns, so that every area sees the same scale at a pixel.
   [[nodiscard]] Stretch stretch_at(const Rect& area, int begin, int y) const {
     const int step = settings_.ground.column_step;
-    if (step == 0) return {begin, area.width, 0, scale_at(0, y), {}};
+    if (step == 0) return {.begin = begin, .end = area.width, .knot = 0, .scale = scale_at(0, y), .change = {}};
     const int knot = (area.x + begin) / step * step;
-    Stretch stretch{begin, std::min(area.width, knot + step - area.x), knot - area.x, scale_at(knot, y), {}};
+    Stretch stretch{.begin = begin,
+                    .end = std::min(area.width, knot + step - area.x),
+                    .knot = knot - area.x,
+                    .scale = scale_at(knot, y),
+                    .change = {}};
     const std::array<float, 4> next = scale_at(knot + step, y);
     for (size_t k = 0; k < next.size(); ++k)
       stretch.change[k] = (next[k] - stretch.scale[k]) / static_cast<float>(step);

@@ -62,7 +62,8 @@ SlopeFilter::SlopeFilter(const Stencil& stencil) : forward(stencil.op == Operato
     if (level.weight == 0) continue;
     const Weights blur = gaussian(level.blur);
     const Weights across = convolve(blur, cross_weights(stencil.op));
-    levels.push_back({normalised(blur), normalised(across), static_cast<float>(level.weight / total)});
+    const auto share = static_cast<float>(level.weight / total);
+    levels.push_back({.along = normalised(blur), .across = normalised(across), .share = share});
     radius = std::max(radius, static_cast<int>(across.size()) - 1);
     reach = std::max(reach, static_cast<int>(blur.size()));
   }

@@ -128,7 +128,11 @@ HWY_EXPORT(add_share);
 
 namespace {
 
-int group_rows(const SlopeFilter& filter) { return filter.radius > 16 ? 32 : filter.radius > 2 ? 16 : 1; }
+int group_rows(const SlopeFilter& filter) {
+  if (filter.radius > 16) return 32;
+  if (filter.radius > 2) return 16;
+  return 1;
+}
 
 int radius_of(const Taps& taps) { return static_cast<int>(taps.size()) - 1; }
 
@@ -172,7 +176,13 @@ SlopeRows::SlopeRows(const SlopeFilter& filter, RowReader& surface, Size size, c
 
 size_t SlopeRows::scratch_bytes(const SlopeFilter& filter, const Footprint& footprint, int width) {
   const int padded = width + 2 * footprint.columns + 2;
-  return Rows<double>::bytes(padded, 5) + Rows<float>::bytes(padded, 9 * filter.radius + 10 * group_rows(filter) + 1);
+  const int group = group_rows(filter);
+  const int height_rows = 5;                              // the ring of three, and two in `PaddedRows`
+  const int ring_rows = 4 * (2 * filter.radius + group);  // differences and weights, in two directions
+  const int value_rows = filter.radius + group;
+  const int group_buffers = 5;  // half filtered, a level's slopes and weights, and the slopes in two directions
+  const int float_rows = ring_rows + value_rows + group_buffers * group + 1;
+  return Rows<double>::bytes(padded, height_rows) + Rows<float>::bytes(padded, float_rows);
 }
 
 SlopeRow SlopeRows::next() {
@@ -185,7 +195,8 @@ SlopeRow SlopeRows::next() {
     smooth_group(directions_[1], false, group_end_ - group_begin_);
   }
   const int y = next_row_++;
-  return {directions_[0].slopes[y - group_begin_], directions_[1].slopes[y - group_begin_], values_.ring(y)};
+  const int row = y - group_begin_;
+  return {.right = directions_[0].slopes[row], .up = directions_[1].slopes[row], .value = values_.ring(y)};
 }
 
 void SlopeRows::difference_row(int y) {
@@ -208,9 +219,11 @@ void SlopeRows::difference_row(int y) {
 void SlopeRows::difference(Direction& direction, int y, const std::array<const double*, 3>& line, bool forward,
                            double scale) {
   float* out = direction.differences.ring(y);
-  const bool whole =
-      HWY_DYNAMIC_DISPATCH(plain_differences)(line[forward ? 1 : 0], line[2], forward ? scale : scale / 2, span_, out);
-  direction.has_holes[(y - area_.y + filter_.radius) % ring_] = !whole;
+  const auto [before, centre, after] = line;
+  const double* from = forward ? centre : before;
+  const double scale_per_step = forward ? scale : scale / 2;
+  const bool whole = HWY_DYNAMIC_DISPATCH(plain_differences)(from, after, scale_per_step, span_, out);
+  direction.has_holes[ring_position(y)] = !whole;
   if (whole) return;
   if (direction.weights.empty()) direction.weights = Rows<float>(span_, ring_);
   if (level_weights_.empty()) level_weights_ = Rows<float>(area_.width, group_);
@@ -234,7 +247,7 @@ void SlopeRows::find_stretches_with_data() {
 void SlopeRows::smooth_group(Direction& direction, bool vertical_is_across, int rows) {
   const bool mixed = filter_.levels.size() > 1;
   const Rows<float>& out = mixed ? level_slopes_ : direction.slopes;
-  const auto has_holes = [&](int y) -> bool { return direction.has_holes[(y - area_.y + filter_.radius) % ring_]; };
+  const auto has_holes = [&](int y) -> bool { return direction.has_holes[ring_position(y)]; };
   for (const SlopeFilter::Level& level : filter_.levels) {
     const Taps& vertical = vertical_is_across ? level.across : level.along;
     const Taps& horizontal = vertical_is_across ? level.along : level.across;
@@ -258,8 +271,9 @@ void SlopeRows::smooth_group(Direction& direction, bool vertical_is_across, int 
           HWY_DYNAMIC_DISPATCH(restore_weight)(level_weights_[row] + begin, full_weight, end - begin, out[row] + begin);
       }
     }
-    for (int row = 0; mixed && row < rows; ++row) {
-      const bool first = &level == filter_.levels.data();
+    if (!mixed) continue;
+    const bool first = &level == filter_.levels.data();
+    for (int row = 0; row < rows; ++row) {
       HWY_DYNAMIC_DISPATCH(add_share)(out[row], level.share, first, area_.width, direction.slopes[row]);
     }
   }
@@ -297,8 +311,10 @@ void SlopeRows::filter_down(const Taps& taps, int rows, int begin, int end) {
   const size_t share = rows == 1 ? 0 : divide_up<size_t>(window_.size(), rows);
 
   for (int x = begin; x < end; x += strip) {
+    const size_t lines_to_fetch = x + strip < end ? window_.size() : 0;
     for (int row = 0; row < rows; ++row) {
-      for (size_t line = row * share; line < std::min((row + 1) * share, window_.size()) && x + strip < end; ++line) {
+      const size_t share_end = std::min((row + 1) * share, lines_to_fetch);
+      for (size_t line = row * share; line < share_end; ++line) {
         for (int i = 0; i < strip; i += kCacheLine) __builtin_prefetch(window_[line] + x + strip + i, 0, 2);
       }
       HWY_DYNAMIC_DISPATCH(weighted_sum)(taps, &window_[row + radius_of(taps)], x, x + strip, half_filtered_[row]);

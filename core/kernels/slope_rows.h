@@ -57,6 +57,7 @@ class SlopeRows {
     int end;
   };
 
+  [[nodiscard]] int ring_position(int y) const { return (y - area_.y + filter_.radius) % ring_; }
   void difference_row(int y);
   void difference(Direction& direction, int y, const std::array<const double*, 3>& line, bool forward, double scale);
   /// The slope at a nodata pixel is never used, so a wide filter passes over the sea.

@@ -109,9 +109,11 @@ Edges edges_of(const Graticule& grid, Size size) {
   const double last_gap = kPi - first_gap - (size.height - 1) * step_p;
   const bool on_poles = within_tenth(first_gap, 0, step_p) || within_tenth(last_gap, 0, step_p);
   const auto rule = [&](double gap) {
-    return within_tenth(gap, on_poles ? 0 : step_p / 2, step_p) ? Edge::pole : Edge::extrapolate;
+    const double gap_at_pole = on_poles ? 0 : step_p / 2;
+    return within_tenth(gap, gap_at_pole, step_p) ? Edge::pole : Edge::extrapolate;
   };
-  return {{Edge::wrap, Edge::wrap, repeats_first}, {rule(first_gap), rule(last_gap), on_poles}};
+  return {.x = {.first = Edge::wrap, .last = Edge::wrap, .samples_on_ends = repeats_first},
+          .y = {.first = rule(first_gap), .last = rule(last_gap), .samples_on_ends = on_poles}};
 }
 
 class SphericalKernel final : public Kernel {
@@ -139,7 +141,7 @@ class SphericalKernel final : public Kernel {
     for (int y = area.y - filter_.radius; y < area.bottom() + filter_.radius; ++y) {
       widest = std::max(widest, east_difference(y).reach);
     }
-    return {filter_.reach - 1 + widest, filter_.reach, true, edges_};
+    return {.columns = filter_.reach - 1 + widest, .rows = filter_.reach, .corners = true, .edges = edges_};
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {
@@ -151,13 +153,13 @@ class SphericalKernel final : public Kernel {
     const NormalBuffer normals(area.width);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();
-      const Parallel parallel{static_cast<float>(base_),
-                              static_cast<float>(gain_),
-                              static_cast<float>(-gain_ / grid_.latitude_step),
-                              static_cast<float>(std::sin(latitude(y))),
-                              static_cast<float>(std::cos(latitude(y))),
-                              longitudes_.empty() ? nullptr : longitudes_[0] + area.x,
-                              longitudes_.empty() ? nullptr : longitudes_[1] + area.x};
+      const Parallel parallel{.base = static_cast<float>(base_),
+                              .gain = static_cast<float>(gain_),
+                              .north_scale = static_cast<float>(-gain_ / grid_.latitude_step),
+                              .sin_latitude = static_cast<float>(std::sin(latitude(y))),
+                              .cos_latitude = static_cast<float>(std::cos(latitude(y))),
+                              .sin_longitude = longitudes_.empty() ? nullptr : longitudes_[0] + area.x,
+                              .cos_longitude = longitudes_.empty() ? nullptr : longitudes_[1] + area.x};
       if (!HWY_DYNAMIC_DISPATCH(spherical_normals)(slopes, parallel, area.width, normals)) {
         throw Error("the surface reaches the sphere's centre in row " + std::to_string(y) +
                     ", where a depth times 'amplitude' exceeds 'radius'; give the radius in the heights' unit, such as "
@@ -178,7 +180,8 @@ class SphericalKernel final : public Kernel {
     const double step_p = std::abs(grid_.latitude_step);
     // Past an open border the heights are extrapolated, which holds only for a small angle.
     const double widest_angle = edges_.x.first == Edge::wrap ? kPi / 2 : 0.03;
-    const int widest = std::clamp(static_cast<int>(widest_angle / step_l + 1e-6), 1, std::max(1, size().width / 2));
+    const int columns_in_angle = static_cast<int>(widest_angle / step_l + 1e-6);  // an exact multiple may round down
+    const int widest = std::clamp(columns_in_angle, 1, std::max(1, size().width / 2));
     RowDifference difference;
     double cos_p = std::cos(latitude(y));
     if (within_tenth(cos_p, 0, std::min(step_p, 1.0))) {
@@ -208,11 +211,17 @@ class SphericalKernel final : public Kernel {
 
 Graticule Graticule::of_globe(Size size, Registration registration) {
   if (registration == Registration::grid) {
-    return {-kPi, kPi / 2, 2 * kPi / std::max(1, size.width - 1), -kPi / std::max(1, size.height - 1)};
+    return {.first_longitude = -kPi,
+            .first_latitude = kPi / 2,
+            .longitude_step = 2 * kPi / std::max(1, size.width - 1),
+            .latitude_step = -kPi / std::max(1, size.height - 1)};
   }
   const double step_l = 2 * kPi / size.width;
   const double step_p = kPi / size.height;
-  return {step_l / 2 - kPi, kPi / 2 - step_p / 2, step_l, -step_p};
+  return {.first_longitude = step_l / 2 - kPi,
+          .first_latitude = kPi / 2 - step_p / 2,
+          .longitude_step = step_l,
+          .latitude_step = -step_p};
 }
 
 std::unique_ptr<Kernel> spherical_kernel(Size size, const SphericalSettings& settings) {
