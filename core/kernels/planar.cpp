@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/kernels/slope_rows.h"
+#include "core/kernels/narrow_rows.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/planar.cpp"
@@ -85,11 +85,11 @@ class PlanarKernel final : public Kernel {
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {
-    return SlopeRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
+    return NarrowRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
   }
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
-    SlopeRows rows(filter_, surface, size(), footprint(area), area, [](int) { return RowDifference{}; });
+    NarrowRows rows(filter_, surface, size(), footprint(area), area, [](int) { return RowDifference{}; });
     const NormalBuffer normals(area.width);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/kernels/slope_rows.h"
+#include "core/kernels/narrow_rows.h"
 #include "normbake/error.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -145,11 +145,11 @@ class SphericalKernel final : public Kernel {
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {
-    return SlopeRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
+    return NarrowRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
   }
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
-    SlopeRows rows(filter_, surface, size(), footprint(area), area, [this](int y) { return east_difference(y); });
+    NarrowRows rows(filter_, surface, size(), footprint(area), area, [this](int y) { return east_difference(y); });
     const NormalBuffer normals(area.width);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();

@@ -1,10 +1,10 @@
-#include "core/kernels/slope_rows.h"
+#include "core/kernels/narrow_rows.h"
 
 #include <algorithm>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/kernels/slope_rows.cpp"
+#define HWY_TARGET_INCLUDE "core/kernels/narrow_rows.cpp"
 #include <hwy/foreach_target.h>
 
 #include "core/vectors-inl.h"
@@ -145,8 +145,8 @@ float filter_constant(const Taps& taps, float value) {
 
 }  // namespace
 
-SlopeRows::SlopeRows(const SlopeFilter& filter, RowReader& surface, Size size, const Footprint& footprint,
-                     const Rect& area, DifferenceAt difference_at)
+NarrowRows::NarrowRows(const SlopeFilter& filter, RowReader& surface, Size size, const Footprint& footprint,
+                       const Rect& area, DifferenceAt difference_at)
     : filter_(filter),
       area_(area),
       margin_(footprint.columns),
@@ -174,7 +174,7 @@ SlopeRows::SlopeRows(const SlopeFilter& filter, RowReader& surface, Size size, c
   }
 }
 
-size_t SlopeRows::scratch_bytes(const SlopeFilter& filter, const Footprint& footprint, int width) {
+size_t NarrowRows::scratch_bytes(const SlopeFilter& filter, const Footprint& footprint, int width) {
   const int padded = width + 2 * footprint.columns + 2;
   const int group = group_rows(filter);
   const int height_rows = 5;                              // the ring of three, and two in `PaddedRows`
@@ -185,7 +185,7 @@ size_t SlopeRows::scratch_bytes(const SlopeFilter& filter, const Footprint& foot
   return Rows<double>::bytes(padded, height_rows) + Rows<float>::bytes(padded, float_rows);
 }
 
-SlopeRow SlopeRows::next() {
+SlopeRow NarrowRows::next() {
   if (next_row_ == group_end_) {
     group_begin_ = group_end_;
     group_end_ = std::min(group_begin_ + group_, area_.bottom());
@@ -199,7 +199,7 @@ SlopeRow SlopeRows::next() {
   return {.right = directions_[0].slopes[row], .up = directions_[1].slopes[row], .value = values_.ring(y)};
 }
 
-void SlopeRows::difference_row(int y) {
+void NarrowRows::difference_row(int y) {
   // The outermost differences of a row or column that is only smoothed across reach one pixel past the
   // footprint. No filter uses them, so that pixel is a spare cell and is not read from the surface.
   for (; next_height_ <= y + 1; ++next_height_) {
@@ -216,8 +216,8 @@ void SlopeRows::difference_row(int y) {
   HWY_DYNAMIC_DISPATCH(narrow)(line(y) + filter_.radius, area_.width, values_.ring(y));
 }
 
-void SlopeRows::difference(Direction& direction, int y, const std::array<const double*, 3>& line, bool forward,
-                           double scale) {
+void NarrowRows::difference(Direction& direction, int y, const std::array<const double*, 3>& line, bool forward,
+                            double scale) {
   float* out = direction.differences.ring(y);
   const auto [before, centre, after] = line;
   const double* from = forward ? centre : before;
@@ -230,7 +230,7 @@ void SlopeRows::difference(Direction& direction, int y, const std::array<const d
   HWY_DYNAMIC_DISPATCH(differences_among_holes)(line, forward, scale, span_, out, direction.weights.ring(y));
 }
 
-void SlopeRows::find_stretches_with_data() {
+void NarrowRows::find_stretches_with_data() {
   stretches_.assign(1, {0, area_.width});
   if (group_ == 1 || level_weights_.empty()) return;
   stretches_.clear();
@@ -244,7 +244,7 @@ void SlopeRows::find_stretches_with_data() {
   }
 }
 
-void SlopeRows::smooth_group(Direction& direction, bool vertical_is_across, int rows) {
+void NarrowRows::smooth_group(Direction& direction, bool vertical_is_across, int rows) {
   const bool mixed = filter_.levels.size() > 1;
   const Rows<float>& out = mixed ? level_slopes_ : direction.slopes;
   const auto has_holes = [&](int y) -> bool { return direction.has_holes[ring_position(y)]; };
@@ -279,7 +279,7 @@ void SlopeRows::smooth_group(Direction& direction, bool vertical_is_across, int 
   }
 }
 
-void SlopeRows::filter(const Taps& vertical, const Taps& horizontal, int rows, const Rows<float>& out) {
+void NarrowRows::filter(const Taps& vertical, const Taps& horizontal, int rows, const Rows<float>& out) {
   const int radius_y = radius_of(vertical);
   if (radius_of(horizontal) == 0) {
     for (const float*& line : window_) line += filter_.radius;
@@ -296,14 +296,14 @@ void SlopeRows::filter(const Taps& vertical, const Taps& horizontal, int rows, c
   }
 }
 
-void SlopeRows::filter_across(const Taps& taps, const float* in, int count, float* out) {
+void NarrowRows::filter_across(const Taps& taps, const float* in, int count, float* out) {
   const int radius = radius_of(taps);
   columns_.clear();
   for (int k = -radius; k <= radius; ++k) columns_.push_back(in + k);
   HWY_DYNAMIC_DISPATCH(weighted_sum)(taps, &columns_[radius], 0, count, out);
 }
 
-void SlopeRows::filter_down(const Taps& taps, int rows, int begin, int end) {
+void NarrowRows::filter_down(const Taps& taps, int rows, int begin, int end) {
   // A narrow strip of all the window's rows stays in the first-level cache for the whole group. They are too many
   // for the CPU to follow, so each row of the group fetches its share of the next strip.
   constexpr int kCacheLine = 64 / sizeof(float);

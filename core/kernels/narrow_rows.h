@@ -30,13 +30,13 @@ struct SlopeRow {
 /// Values are differenced first and the differences smoothed, since smoothed heights would lose the small
 /// steps. Beside nodata a difference is one-sided, or else has weight 0, and the smoothed differences are
 /// divided by the smoothed weights. That ratio is exactly 1 away from nodata, where it is skipped.
-class SlopeRows {
+class NarrowRows {
  public:
   using DifferenceAt = std::function<RowDifference(int row)>;
 
   /// `footprint.columns` is at least the filter's reach less one, plus the widest `RowDifference::reach`.
-  SlopeRows(const SlopeFilter& filter, RowReader& surface, Size size, const Footprint& footprint, const Rect& area,
-            DifferenceAt difference_at);
+  NarrowRows(const SlopeFilter& filter, RowReader& surface, Size size, const Footprint& footprint, const Rect& area,
+             DifferenceAt difference_at);
 
   [[nodiscard]] static size_t scratch_bytes(const SlopeFilter& filter, const Footprint& footprint, int width);
 
