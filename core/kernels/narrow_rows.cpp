@@ -1,7 +1,6 @@
 #include "core/kernels/narrow_rows.h"
 
 #include <algorithm>
-#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/narrow_rows.cpp"
@@ -14,40 +13,6 @@ namespace normbake::HWY_NAMESPACE {
 namespace {
 
 using NarrowFloats = hn::Rebind<float, Doubles>;
-
-HWY_INLINE hn::Vec<NarrowFloats> scaled_change(const double* from, const double* to, double scale) {
-  const Doubles d;
-  return hn::DemoteTo(NarrowFloats(), hn::Mul(hn::Sub(hn::LoadU(d, to), hn::LoadU(d, from)), hn::Set(d, scale)));
-}
-
-/// Returns false if it met nodata; `out` is then of no use.
-bool plain_differences(const double* from, const double* to, double scale, int count, float* HWY_RESTRICT out) {
-  const NarrowFloats f;
-  auto holes = hn::FirstN(f, 0);
-  for (int i = 0; i < count; i += lanes(f)) {
-    const auto change = scaled_change(from + i, to + i, scale);
-    holes = hn::Or(holes, hn::IsNaN(change));
-    hn::StoreU(bounded(f, change), f, out + i);
-  }
-  return hn::AllFalse(f, holes);
-}
-
-void differences_among_holes(const std::array<const double*, 3>& line, bool forward, double scale, int count,
-                             float* HWY_RESTRICT out, float* HWY_RESTRICT weights) {
-  const NarrowFloats f;
-  const auto [before, centre, after] = line;
-  for (int i = 0; i < count; i += lanes(f)) {
-    auto change = scaled_change(centre + i, after + i, scale);
-    change = hn::IfThenElse(hn::IsNaN(change), scaled_change(before + i, centre + i, scale), change);
-    if (!forward) {
-      const auto central = scaled_change(before + i, after + i, scale / 2);
-      change = hn::IfThenElse(hn::IsNaN(central), change, central);
-    }
-    const auto unknown = hn::IsNaN(change);
-    hn::StoreU(bounded(f, hn::IfThenZeroElse(unknown, change)), f, out + i);
-    hn::StoreU(hn::IfThenZeroElse(unknown, hn::Set(f, 1)), f, weights + i);
-  }
-}
 
 void narrow(const double* in, int count, float* HWY_RESTRICT out) {
   const NarrowFloats f;
@@ -118,8 +83,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace normbake {
 
-HWY_EXPORT(plain_differences);
-HWY_EXPORT(differences_among_holes);
 HWY_EXPORT(narrow);
 HWY_EXPORT(has_data);
 HWY_EXPORT(weighted_sum);
@@ -128,11 +91,13 @@ HWY_EXPORT(add_share);
 
 namespace {
 
-int group_rows(const SlopeFilter& filter) {
-  if (filter.radius > 16) return 32;
-  if (filter.radius > 2) return 16;
+int group_rows(int radius) {
+  if (radius > 16) return 32;
+  if (radius > 2) return 16;
   return 1;
 }
+
+bool is_mixed(const SlopeFilter& filter) { return filter.narrow_levels.size() + filter.wide_levels.size() > 1; }
 
 int radius_of(const Taps& taps) { return static_cast<int>(taps.size()) - 1; }
 
@@ -145,51 +110,48 @@ float filter_constant(const Taps& taps, float value) {
 
 }  // namespace
 
-NarrowRows::NarrowRows(const SlopeFilter& filter, RowReader& surface, Size size, const Footprint& footprint,
-                       const Rect& area, DifferenceAt difference_at)
+NarrowRows::NarrowRows(const SlopeFilter& filter, const SlopeSource& source)
     : filter_(filter),
-      area_(area),
-      margin_(footprint.columns),
-      span_(area.width + 2 * filter.radius),
-      group_(group_rows(filter)),
-      ring_(2 * filter.radius + group_),
-      padded_(surface, size, footprint.edges, area.x - margin_, area.width + 2 * margin_),
-      difference_at_(std::move(difference_at)),
-      heights_(area.width + 2 * margin_ + 2, 3),
-      values_(area.width, filter.radius + group_),
+      area_(source.area),
+      radius_(filter.narrow_extent.radius),
+      span_(area_.width + 2 * radius_),
+      group_(group_rows(radius_)),
+      ring_(2 * radius_ + group_),
+      heights_(source, filter.narrow_extent, filter.forward),
+      values_(area_.width, radius_ + group_),
       ones_(span_, 1),
       half_filtered_(span_, group_),
-      next_height_(area.y - filter.radius - 1),
-      next_difference_(area.y - filter.radius),
-      group_begin_(area.y),
-      group_end_(area.y),
-      next_row_(area.y) {
+      next_difference_(area_.y - radius_),
+      group_begin_(area_.y),
+      group_end_(area_.y),
+      next_row_(area_.y),
+      clamped_until_(area_.y) {
   std::fill_n(ones_[0], span_ + kRowSlack, 1.0F);
 
-  if (filter.levels.size() > 1) level_slopes_ = Rows<float>(area.width, group_);
+  if (is_mixed(filter)) level_slopes_ = Rows<float>(area_.width, group_);
   for (Direction& direction : directions_) {
     direction.differences = Rows<float>(span_, ring_);
     direction.has_holes.resize(ring_);
-    direction.slopes = Rows<float>(area.width, group_);
+    direction.slopes = Rows<float>(area_.width, group_);
   }
 }
 
 size_t NarrowRows::scratch_bytes(const SlopeFilter& filter, const Footprint& footprint, int width) {
-  const int padded = width + 2 * footprint.columns + 2;
-  const int group = group_rows(filter);
-  const int height_rows = 5;                              // the ring of three, and two in `PaddedRows`
-  const int ring_rows = 4 * (2 * filter.radius + group);  // differences and weights, in two directions
-  const int value_rows = filter.radius + group;
+  const int radius = filter.narrow_extent.radius;
+  const int group = group_rows(radius);
+  const int ring_rows = 4 * (2 * radius + group);  // differences and weights, in two directions
+  const int value_rows = radius + group;
   const int group_buffers = 5;  // half filtered, a level's slopes and weights, and the slopes in two directions
   const int float_rows = ring_rows + value_rows + group_buffers * group + 1;
-  return Rows<double>::bytes(padded, height_rows) + Rows<float>::bytes(padded, float_rows);
+  return HeightWindow::scratch_bytes(footprint, filter.narrow_extent, width) +
+         Rows<float>::bytes(width + 2 * radius, float_rows);
 }
 
 SlopeRow NarrowRows::next() {
   if (next_row_ == group_end_) {
     group_begin_ = group_end_;
     group_end_ = std::min(group_begin_ + group_, area_.bottom());
-    for (; next_difference_ < group_end_ + filter_.radius; ++next_difference_) difference_row(next_difference_);
+    for (; next_difference_ < group_end_ + radius_; ++next_difference_) difference_row(next_difference_);
     find_stretches_with_data();
     smooth_group(directions_[0], true, group_end_ - group_begin_);
     smooth_group(directions_[1], false, group_end_ - group_begin_);
@@ -200,55 +162,42 @@ SlopeRow NarrowRows::next() {
 }
 
 void NarrowRows::difference_row(int y) {
-  // The outermost differences of a row or column that is only smoothed across reach one pixel past the
-  // footprint. No filter uses them, so that pixel is a spare cell and is not read from the surface.
-  for (; next_height_ <= y + 1; ++next_height_) {
-    const bool needed = next_height_ >= area_.y - filter_.reach && next_height_ < area_.bottom() + filter_.reach;
-    if (needed) padded_.read(next_height_, heights_.ring(next_height_) + 1);
+  const auto [right, up] = heights_.lines_at(y);
+  if (!filter_.narrow_levels.empty()) {
+    difference(directions_[0], y, right, filter_.limits[0]);
+    difference(directions_[1], y, up, filter_.limits[1]);
   }
-  const auto line = [&](int row) { return heights_.ring(row) + 1 + margin_ - filter_.radius; };
-  const RowDifference across = difference_at_(y);
-  const double* centre = line(y + across.row_offset);
-  difference(directions_[0], y, {centre - across.reach, centre, centre + across.reach},
-             filter_.forward && across.reach == 1, across.scale);
-  difference(directions_[1], y, {line(y - 1), line(y), line(y + 1)}, filter_.forward, -1);
   if (y < area_.y || y >= area_.bottom()) return;
-  HWY_DYNAMIC_DISPATCH(narrow)(line(y) + filter_.radius, area_.width, values_.ring(y));
+  HWY_DYNAMIC_DISPATCH(narrow)(up.centre + radius_, area_.width, values_.ring(y));
 }
 
-void NarrowRows::difference(Direction& direction, int y, const std::array<const double*, 3>& line, bool forward,
-                            double scale) {
+void NarrowRows::difference(Direction& direction, int y, const DifferenceLine& line, float limit) {
   float* out = direction.differences.ring(y);
-  const auto [before, centre, after] = line;
-  const double* from = forward ? centre : before;
-  const double scale_per_step = forward ? scale : scale / 2;
-  const bool whole = HWY_DYNAMIC_DISPATCH(plain_differences)(from, after, scale_per_step, span_, out);
-  direction.has_holes[ring_position(y)] = !whole;
-  if (whole) return;
+  direction.has_holes[ring_position(y)] = false;
+  if (plain_differences(line, limit, span_, out)) return;
   if (direction.weights.empty()) direction.weights = Rows<float>(span_, ring_);
   if (level_weights_.empty()) level_weights_ = Rows<float>(area_.width, group_);
-  HWY_DYNAMIC_DISPATCH(differences_among_holes)(line, forward, scale, span_, out, direction.weights.ring(y));
+  const Irregularities found = irregular_differences(line, limit, span_, out, direction.weights.ring(y));
+  direction.has_holes[ring_position(y)] = found.holes;
+  if (found.clamped) clamped_until_ = y + radius_ + 1;
 }
 
 void NarrowRows::find_stretches_with_data() {
   stretches_.assign(1, {0, area_.width});
   if (group_ == 1 || level_weights_.empty()) return;
-  stretches_.clear();
-  for (int x = 0; x < area_.width; x += kRowSlack) {
-    const int end = std::min(x + kRowSlack, area_.width);
-    bool any = false;
-    for (int y = group_begin_; y < group_end_ && !any; ++y) any = HWY_DYNAMIC_DISPATCH(has_data)(values_.ring(y) + x);
-    if (!any) continue;
-    if (stretches_.empty() || x - stretches_.back().end > 2 * filter_.radius) stretches_.push_back({x, end});
-    stretches_.back().end = end;
-  }
+  stretches_ = stretches_with_data(area_.width, 2 * radius_, [&](int x) {
+    for (int y = group_begin_; y < group_end_; ++y) {
+      if (HWY_DYNAMIC_DISPATCH(has_data)(values_.ring(y) + x)) return true;
+    }
+    return false;
+  });
 }
 
 void NarrowRows::smooth_group(Direction& direction, bool vertical_is_across, int rows) {
-  const bool mixed = filter_.levels.size() > 1;
+  const bool mixed = is_mixed(filter_);
   const Rows<float>& out = mixed ? level_slopes_ : direction.slopes;
   const auto has_holes = [&](int y) -> bool { return direction.has_holes[ring_position(y)]; };
-  for (const SlopeFilter::Level& level : filter_.levels) {
+  for (const SlopeFilter::Level& level : filter_.narrow_levels) {
     const Taps& vertical = vertical_is_across ? level.across : level.along;
     const Taps& horizontal = vertical_is_across ? level.along : level.across;
     const int top = group_begin_ - radius_of(vertical);
@@ -272,7 +221,7 @@ void NarrowRows::smooth_group(Direction& direction, bool vertical_is_across, int
       }
     }
     if (!mixed) continue;
-    const bool first = &level == filter_.levels.data();
+    const bool first = &level == filter_.narrow_levels.data();
     for (int row = 0; row < rows; ++row) {
       HWY_DYNAMIC_DISPATCH(add_share)(out[row], level.share, first, area_.width, direction.slopes[row]);
     }
@@ -282,15 +231,15 @@ void NarrowRows::smooth_group(Direction& direction, bool vertical_is_across, int
 void NarrowRows::filter(const Taps& vertical, const Taps& horizontal, int rows, const Rows<float>& out) {
   const int radius_y = radius_of(vertical);
   if (radius_of(horizontal) == 0) {
-    for (const float*& line : window_) line += filter_.radius;
+    for (const float*& line : window_) line += radius_;
     for (int row = 0; row < rows; ++row)
       HWY_DYNAMIC_DISPATCH(weighted_sum)(vertical, &window_[row + radius_y], 0, area_.width, out[row]);
     return;
   }
   for (const auto [begin, end] : stretches_) {
-    if (radius_y > 0) filter_down(vertical, rows, begin, end + 2 * filter_.radius);
+    if (radius_y > 0) filter_down(vertical, rows, begin, end + 2 * radius_);
     for (int row = 0; row < rows; ++row) {
-      const float* centre = (radius_y > 0 ? half_filtered_[row] : window_[row]) + filter_.radius;
+      const float* centre = (radius_y > 0 ? half_filtered_[row] : window_[row]) + radius_;
       filter_across(horizontal, centre + begin, end - begin, out[row] + begin);
     }
   }

@@ -1,8 +1,9 @@
 #include "normbake/planar.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include "core/kernels/narrow_rows.h"
+#include "core/kernels/slope_rows.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/planar.cpp"
@@ -71,25 +72,35 @@ HWY_EXPORT(planar_normals);
 
 namespace {
 
+std::array<double, 2> gains_in_middle(Size size, const PlanarSettings& settings) {
+  const GroundScale ground = settings.ground.at(size.width / 2, size.height / 2);
+  return {settings.amplitude * std::hypot(ground.east_from_right, ground.north_from_right),
+          settings.amplitude * std::hypot(ground.east_from_up, ground.north_from_up)};
+}
+
 class PlanarKernel final : public Kernel {
  public:
   PlanarKernel(Size size, const PlanarSettings& settings)
-      : Kernel(size), settings_(settings), filter_(settings.stencil) {}
+      : Kernel(size), settings_(settings), filter_(settings.stencil, gains_in_middle(size, settings)) {}
 
   [[nodiscard]] Footprint footprint(const Rect& /*area*/) const override {
     const AxisEdges across{.first = settings_.edge_x, .samples_on_ends = settings_.last_column_repeats_first};
-    return {.columns = filter_.reach,
-            .rows = filter_.reach,
-            .corners = filter_.radius > 0,
+    return {.columns = filter_.extent.reach,
+            .rows = filter_.extent.reach,
+            .corners = filter_.extent.radius > 0,
             .edges = {.x = across, .y = {.first = settings_.edge_y}}};
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {
-    return NarrowRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
+    return SlopeRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
   }
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
-    NarrowRows rows(filter_, surface, size(), footprint(area), area, [](int) { return RowDifference{}; });
+    SlopeRows rows(
+        filter_,
+        {.surface = surface, .size = size(), .footprint = footprint(area), .area = area, .difference_at = [](int) {
+           return RowDifference{};
+         }});
     const NormalBuffer normals(area.width);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();

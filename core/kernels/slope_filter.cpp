@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <type_traits>
 
 #include "normbake/error.h"
 
@@ -11,9 +12,16 @@ namespace {
 
 using Weights = std::vector<double>;  // half of a symmetric filter, like `Taps`
 
+/// The steepest slope that is smoothed in float. Rounding then stays well under half of a 16-bit code.
+constexpr double kSteepestInFloat = 100;
+/// As `bounded` does, this keeps absurd slopes finite.
+constexpr double kLargestDifference = 1e18;
+
+double bell(double offset, double sigma) { return std::exp(-offset * offset / (2 * sigma * sigma)); }
+
 Weights gaussian(double sigma) {
   Weights weights{1};
-  for (int k = 1; k <= 4 * sigma; ++k) weights.push_back(std::exp(-k * k / (2 * sigma * sigma)));
+  for (int k = 1; k <= 4 * sigma; ++k) weights.push_back(bell(k, sigma));
   return weights;
 }
 
@@ -30,9 +38,11 @@ Weights cross_weights(Operator op) {
   }
 }
 
+int radius_of(const Weights& weights) { return static_cast<int>(weights.size()) - 1; }
+
 Weights convolve(const Weights& a, const Weights& b) {
-  const int radius_a = static_cast<int>(a.size()) - 1;
-  const int radius_b = static_cast<int>(b.size()) - 1;
+  const int radius_a = radius_of(a);
+  const int radius_b = radius_of(b);
   Weights result(radius_a + radius_b + 1);
   for (int i = -radius_a; i <= radius_a; ++i) {
     for (int j = std::max(-radius_b, -i); j <= radius_b; ++j) result[i + j] += a[std::abs(i)] * b[std::abs(j)];
@@ -40,16 +50,62 @@ Weights convolve(const Weights& a, const Weights& b) {
   return result;
 }
 
-Taps normalised(const Weights& weights) {
-  const double sum = 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - weights[0];
-  Taps taps;
-  for (const double weight : weights) taps.push_back(static_cast<float>(weight / sum));
+double sum_of(const Weights& weights) { return 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - weights[0]; }
+
+template <class T>
+std::vector<T> normalised(const Weights& weights) {
+  const double sum = sum_of(weights);
+  std::vector<T> taps;
+  for (const double weight : weights) taps.push_back(static_cast<T>(weight / sum));
   return taps;
+}
+
+Extent extent_of(double sigma, const Weights& cross) {
+  const int cut = radius_of(gaussian(sigma));
+  return {.radius = cut + radius_of(cross), .reach = cut + 1};
+}
+
+/// A Gaussian convolved with `cross`.
+template <class T>
+BlockFilter<T> block_filter(const BlockLayout& layout, double sigma, const Weights& cross) {
+  const Weights weights = convolve(gaussian(sigma), cross);
+  const double sum = sum_of(weights);
+  const auto curve = [&](double offset) {
+    double weight = 0;
+    for (int k = -radius_of(cross); k <= radius_of(cross); ++k) weight += cross[std::abs(k)] * bell(offset + k, sigma);
+    return weight / sum;
+  };
+  return {layout, normalised<double>(weights), curve};
+}
+
+template <class T>
+SlopeFilter::BlockLevel<T> block_level(double sigma, const Weights& cross, double share) {
+  // Steep slopes magnify the error of the nodes, which falls with the eighth power of a block's length.
+  const double longest_block = std::is_same_v<T, float> ? sigma : 0.8 * sigma;
+  const Extent extent = extent_of(sigma, cross);
+  // The cross weights spread the Gaussian's cut one pixel inwards.
+  const int smooth_radius = radius_of(gaussian(sigma)) - 1;
+  const auto layout = BlockLayout::of(longest_block, smooth_radius, extent.radius);
+  return {.extent = extent,
+          .layout = layout,
+          .along = block_filter<T>(layout, sigma, {1}),
+          .across = block_filter<T>(layout, sigma, cross),
+          .share = static_cast<T>(share)};
+}
+
+Extent widest(Extent a, Extent b) {
+  return {.radius = std::max(a.radius, b.radius), .reach = std::max(a.reach, b.reach)};
+}
+
+float limit_for(double gain) {
+  const bool negligible = !(std::abs(gain) * kLargestDifference > kSteepestInFloat);
+  return static_cast<float>(negligible ? kLargestDifference : kSteepestInFloat / std::abs(gain));
 }
 
 }  // namespace
 
-SlopeFilter::SlopeFilter(const Stencil& stencil) : forward(stencil.op == Operator::forward) {
+SlopeFilter::SlopeFilter(const Stencil& stencil, const std::array<double, 2>& gains)
+    : forward(stencil.op == Operator::forward) {
   double total = 0;
   for (const DetailLevel& level : stencil.levels) {
     if (!(level.blur >= 0 && level.blur <= kMaxBlur && level.weight >= 0)) {
@@ -58,14 +114,28 @@ SlopeFilter::SlopeFilter(const Stencil& stencil) : forward(stencil.op == Operato
     total += level.weight;
   }
   if (total <= 0) throw Error("a stencil needs a level of detail with a positive weight");
+  const Weights cross = cross_weights(stencil.op);
   for (const DetailLevel& level : stencil.levels) {
     if (level.weight == 0) continue;
+    const double share = level.weight / total;
+    extent = widest(extent, extent_of(level.blur, cross));
+    steep_levels.push_back(block_level<double>(level.blur, cross, share));
+    if (level.blur >= kShortestBlock) {
+      wide_levels.push_back(block_level<float>(level.blur, cross, share));
+      continue;
+    }
     const Weights blur = gaussian(level.blur);
-    const Weights across = convolve(blur, cross_weights(stencil.op));
-    const auto share = static_cast<float>(level.weight / total);
-    levels.push_back({.along = normalised(blur), .across = normalised(across), .share = share});
-    radius = std::max(radius, static_cast<int>(across.size()) - 1);
-    reach = std::max(reach, static_cast<int>(blur.size()));
+    narrow_levels.push_back({.along = normalised<float>(blur),
+                             .across = normalised<float>(convolve(blur, cross)),
+                             .share = static_cast<float>(share)});
+    narrow_extent = widest(narrow_extent, extent_of(level.blur, cross));
+  }
+  const bool blurred = extent.reach > 1;
+  if (blurred) {
+    limits = {limit_for(gains[0]), limit_for(gains[1])};
+  } else {
+    limits.fill(static_cast<float>(kLargestDifference));
+    steep_levels.clear();
   }
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
+#include "core/kernels/block_filter.h"
+#include "core/kernels/differences.h"
 #include "normbake/stencil.h"
 
 namespace normbake {
@@ -11,18 +14,38 @@ using Taps = std::vector<float>;
 
 /// A stencil as data: the separable filters that smooth plain differences.
 struct SlopeFilter {
+  /// A level of detail for `NarrowRows`.
   struct Level {
     Taps along;   ///< in the direction of the difference: the blur
     Taps across;  ///< at right angles to it: the blur and the operator's cross weights
     float share;  ///< in the mean of all levels
   };
 
-  explicit SlopeFilter(const Stencil& stencil);
+  /// A level of detail for `BlockRows`.
+  template <class T>
+  struct BlockLevel {
+    Extent extent;
+    BlockLayout layout;
+    BlockFilter<T> along;
+    BlockFilter<T> across;
+    T share;
+  };
 
-  std::vector<Level> levels;
-  bool forward;    ///< differences look ahead rather than to both sides
-  int radius = 0;  ///< of the widest filter
-  int reach = 1;   ///< of the widest filter and the difference under it
+  /// `gains` are about the slopes on the ground that a difference of 1 makes, to the right and up.
+  SlopeFilter(const Stencil& stencil, const std::array<double, 2>& gains);
+
+  bool forward;   ///< differences look ahead rather than to both sides
+  Extent extent;  ///< of all levels
+
+  std::vector<Level> narrow_levels;
+  Extent narrow_extent;
+  std::vector<BlockLevel<float>> wide_levels;
+
+  /// Steep differences that nearly cancel leave more rounding error in float than a normal may have. So the levels
+  /// above take differences only up to these limits, to the right and up.
+  std::array<float, 2> limits{};
+  /// All levels once more, for the rest of each difference. Without any blur there are none, and no limit to speak of.
+  std::vector<BlockLevel<double>> steep_levels;
 };
 
 }  // namespace normbake

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/kernels/narrow_rows.h"
+#include "core/kernels/slope_rows.h"
 #include "normbake/error.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -122,10 +122,10 @@ class SphericalKernel final : public Kernel {
       : Kernel(size),
         grid_(settings.graticule.value_or(Graticule::of_globe(size, Registration::pixel))),
         edges_(edges_of(grid_, size)),
-        filter_(settings.stencil),
         unit_(std::max(std::abs(settings.radius), std::abs(settings.amplitude))),
         base_(settings.radius / unit_),
-        gain_(settings.amplitude / unit_) {
+        gain_(settings.amplitude / unit_),
+        filter_(settings.stencil, {gain_, gain_ / grid_.latitude_step}) {
     if (!(unit_ > 0)) throw Error("the sphere has no size; give a positive 'radius'");
     if (settings.space == Space::tangent) return;
     longitudes_ = Rows<float>(size.width, 2);
@@ -138,18 +138,23 @@ class SphericalKernel final : public Kernel {
 
   [[nodiscard]] Footprint footprint(const Rect& area) const override {
     int widest = 1;
-    for (int y = area.y - filter_.radius; y < area.bottom() + filter_.radius; ++y) {
+    for (int y = area.y - filter_.extent.radius; y < area.bottom() + filter_.extent.radius; ++y) {
       widest = std::max(widest, east_difference(y).reach);
     }
-    return {.columns = filter_.reach - 1 + widest, .rows = filter_.reach, .corners = true, .edges = edges_};
+    return {
+        .columns = filter_.extent.reach - 1 + widest, .rows = filter_.extent.reach, .corners = true, .edges = edges_};
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {
-    return NarrowRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
+    return SlopeRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
   }
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
-    NarrowRows rows(filter_, surface, size(), footprint(area), area, [this](int y) { return east_difference(y); });
+    SlopeRows rows(filter_, {.surface = surface,
+                             .size = size(),
+                             .footprint = footprint(area),
+                             .area = area,
+                             .difference_at = [this](int y) { return east_difference(y); }});
     const NormalBuffer normals(area.width);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();
@@ -200,10 +205,10 @@ class SphericalKernel final : public Kernel {
 
   Graticule grid_;
   Edges edges_;
-  SlopeFilter filter_;
   double unit_;  ///< keeps lengths near 1, whatever the planet's size
   double base_;
   double gain_;
+  SlopeFilter filter_;
   Rows<float> longitudes_;  ///< sine and cosine by column
 };
 
