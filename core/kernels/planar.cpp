@@ -1,6 +1,7 @@
 #include "normbake/planar.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/kernels/slope_rows.h"
 
@@ -71,16 +72,22 @@ HWY_EXPORT(planar_normals);
 
 namespace {
 
+std::array<double, 2> gains_in_middle(Size size, const PlanarSettings& settings) {
+  const GroundScale ground = settings.ground.at(size.width / 2, size.height / 2);
+  return {settings.amplitude * std::hypot(ground.east_from_right, ground.north_from_right),
+          settings.amplitude * std::hypot(ground.east_from_up, ground.north_from_up)};
+}
+
 class PlanarKernel final : public Kernel {
  public:
   PlanarKernel(Size size, const PlanarSettings& settings)
-      : Kernel(size), settings_(settings), filter_(settings.stencil) {}
+      : Kernel(size), settings_(settings), filter_(settings.stencil, gains_in_middle(size, settings)) {}
 
   [[nodiscard]] Footprint footprint(const Rect& /*area*/) const override {
     const AxisEdges across{.first = settings_.edge_x, .samples_on_ends = settings_.last_column_repeats_first};
-    return {.columns = filter_.reach,
-            .rows = filter_.reach,
-            .corners = filter_.radius > 0,
+    return {.columns = filter_.extent.reach,
+            .rows = filter_.extent.reach,
+            .corners = filter_.extent.radius > 0,
             .edges = {.x = across, .y = {.first = settings_.edge_y}}};
   }
 
@@ -89,7 +96,11 @@ class PlanarKernel final : public Kernel {
   }
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
-    SlopeRows rows(filter_, surface, size(), footprint(area), area, [](int) { return RowDifference{}; });
+    SlopeRows rows(
+        filter_,
+        {.surface = surface, .size = size(), .footprint = footprint(area), .area = area, .difference_at = [](int) {
+           return RowDifference{};
+         }});
     const NormalBuffer normals(area.width);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();
@@ -115,9 +126,13 @@ class PlanarKernel final : public Kernel {
   /// Knots lie on the surface's own columns, so that every area sees the same scale at a pixel.
   [[nodiscard]] Stretch stretch_at(const Rect& area, int begin, int y) const {
     const int step = settings_.ground.column_step;
-    if (step == 0) return {begin, area.width, 0, scale_at(0, y), {}};
+    if (step == 0) return {.begin = begin, .end = area.width, .knot = 0, .scale = scale_at(0, y), .change = {}};
     const int knot = (area.x + begin) / step * step;
-    Stretch stretch{begin, std::min(area.width, knot + step - area.x), knot - area.x, scale_at(knot, y), {}};
+    Stretch stretch{.begin = begin,
+                    .end = std::min(area.width, knot + step - area.x),
+                    .knot = knot - area.x,
+                    .scale = scale_at(knot, y),
+                    .change = {}};
     const std::array<float, 4> next = scale_at(knot + step, y);
     for (size_t k = 0; k < next.size(); ++k)
       stretch.change[k] = (next[k] - stretch.scale[k]) / static_cast<float>(step);

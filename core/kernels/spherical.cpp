@@ -109,9 +109,11 @@ Edges edges_of(const Graticule& grid, Size size) {
   const double last_gap = kPi - first_gap - (size.height - 1) * step_p;
   const bool on_poles = within_tenth(first_gap, 0, step_p) || within_tenth(last_gap, 0, step_p);
   const auto rule = [&](double gap) {
-    return within_tenth(gap, on_poles ? 0 : step_p / 2, step_p) ? Edge::pole : Edge::extrapolate;
+    const double gap_at_pole = on_poles ? 0 : step_p / 2;
+    return within_tenth(gap, gap_at_pole, step_p) ? Edge::pole : Edge::extrapolate;
   };
-  return {{Edge::wrap, Edge::wrap, repeats_first}, {rule(first_gap), rule(last_gap), on_poles}};
+  return {.x = {.first = Edge::wrap, .last = Edge::wrap, .samples_on_ends = repeats_first},
+          .y = {.first = rule(first_gap), .last = rule(last_gap), .samples_on_ends = on_poles}};
 }
 
 class SphericalKernel final : public Kernel {
@@ -120,10 +122,10 @@ class SphericalKernel final : public Kernel {
       : Kernel(size),
         grid_(settings.graticule.value_or(Graticule::of_globe(size, Registration::pixel))),
         edges_(edges_of(grid_, size)),
-        filter_(settings.stencil),
         unit_(std::max(std::abs(settings.radius), std::abs(settings.amplitude))),
         base_(settings.radius / unit_),
-        gain_(settings.amplitude / unit_) {
+        gain_(settings.amplitude / unit_),
+        filter_(settings.stencil, {gain_, gain_ / grid_.latitude_step}) {
     if (!(unit_ > 0)) throw Error("the sphere has no size; give a positive radius");
     if (settings.space == Space::tangent) return;
     longitudes_ = Rows<float>(size.width, 2);
@@ -136,10 +138,11 @@ class SphericalKernel final : public Kernel {
 
   [[nodiscard]] Footprint footprint(const Rect& area) const override {
     int widest = 1;
-    for (int y = area.y - filter_.radius; y < area.bottom() + filter_.radius; ++y) {
+    for (int y = area.y - filter_.extent.radius; y < area.bottom() + filter_.extent.radius; ++y) {
       widest = std::max(widest, east_difference(y).reach);
     }
-    return {filter_.reach - 1 + widest, filter_.reach, true, edges_};
+    return {
+        .columns = filter_.extent.reach - 1 + widest, .rows = filter_.extent.reach, .corners = true, .edges = edges_};
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {
@@ -147,17 +150,21 @@ class SphericalKernel final : public Kernel {
   }
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
-    SlopeRows rows(filter_, surface, size(), footprint(area), area, [this](int y) { return east_difference(y); });
+    SlopeRows rows(filter_, {.surface = surface,
+                             .size = size(),
+                             .footprint = footprint(area),
+                             .area = area,
+                             .difference_at = [this](int y) { return east_difference(y); }});
     const NormalBuffer normals(area.width);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();
-      const Parallel parallel{static_cast<float>(base_),
-                              static_cast<float>(gain_),
-                              static_cast<float>(-gain_ / grid_.latitude_step),
-                              static_cast<float>(std::sin(latitude(y))),
-                              static_cast<float>(std::cos(latitude(y))),
-                              longitudes_.empty() ? nullptr : longitudes_[0] + area.x,
-                              longitudes_.empty() ? nullptr : longitudes_[1] + area.x};
+      const Parallel parallel{.base = static_cast<float>(base_),
+                              .gain = static_cast<float>(gain_),
+                              .north_scale = static_cast<float>(-gain_ / grid_.latitude_step),
+                              .sin_latitude = static_cast<float>(std::sin(latitude(y))),
+                              .cos_latitude = static_cast<float>(std::cos(latitude(y))),
+                              .sin_longitude = longitudes_.empty() ? nullptr : longitudes_[0] + area.x,
+                              .cos_longitude = longitudes_.empty() ? nullptr : longitudes_[1] + area.x};
       if (!HWY_DYNAMIC_DISPATCH(spherical_normals)(slopes, parallel, area.width, normals)) {
         throw Error(
             "the surface reaches the sphere's centre in row " + std::to_string(y) +
@@ -179,7 +186,8 @@ class SphericalKernel final : public Kernel {
     const double step_p = std::abs(grid_.latitude_step);
     // Past an open border the heights are extrapolated, which holds only for a small angle.
     const double widest_angle = edges_.x.first == Edge::wrap ? kPi / 2 : 0.03;
-    const int widest = std::clamp(static_cast<int>(widest_angle / step_l + 1e-6), 1, std::max(1, size().width / 2));
+    const int columns_in_angle = static_cast<int>(widest_angle / step_l + 1e-6);  // an exact multiple may round down
+    const int widest = std::clamp(columns_in_angle, 1, std::max(1, size().width / 2));
     RowDifference difference;
     double cos_p = std::cos(latitude(y));
     if (within_tenth(cos_p, 0, std::min(step_p, 1.0))) {
@@ -198,10 +206,10 @@ class SphericalKernel final : public Kernel {
 
   Graticule grid_;
   Edges edges_;
-  SlopeFilter filter_;
   double unit_;  ///< keeps lengths near 1, whatever the planet's size
   double base_;
   double gain_;
+  SlopeFilter filter_;
   Rows<float> longitudes_;  ///< sine and cosine by column
 };
 
@@ -209,11 +217,17 @@ class SphericalKernel final : public Kernel {
 
 Graticule Graticule::of_globe(Size size, Registration registration) {
   if (registration == Registration::grid) {
-    return {-kPi, kPi / 2, 2 * kPi / std::max(1, size.width - 1), -kPi / std::max(1, size.height - 1)};
+    return {.first_longitude = -kPi,
+            .first_latitude = kPi / 2,
+            .longitude_step = 2 * kPi / std::max(1, size.width - 1),
+            .latitude_step = -kPi / std::max(1, size.height - 1)};
   }
   const double step_l = 2 * kPi / size.width;
   const double step_p = kPi / size.height;
-  return {step_l / 2 - kPi, kPi / 2 - step_p / 2, step_l, -step_p};
+  return {.first_longitude = step_l / 2 - kPi,
+          .first_latitude = kPi / 2 - step_p / 2,
+          .longitude_step = step_l,
+          .latitude_step = -step_p};
 }
 
 std::unique_ptr<Kernel> spherical_kernel(Size size, const SphericalSettings& settings) {
