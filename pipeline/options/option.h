@@ -32,31 +32,27 @@ struct Option {
 
 /// `field` gives the member of the settings that takes the value.
 template <class T, class Field>
-[[nodiscard]] Option make_option(std::string name, Option::Group group, const OptionType<T>& type, Field field,
-                                 std::string default_text, std::string help) {
+[[nodiscard]] Option make_option(const std::string& name, Option::Group group, const OptionType<T>& type, Field field,
+                                 const std::string& default_text, const std::string& help) {
   const auto store = [parse = type.parse, field](const Value& value, Settings& settings) -> std::optional<std::string> {
     const std::optional<Parsed<T>> parsed = parse(value);
     if (!parsed) return std::nullopt;
     field(settings) = parsed->value;
     return parsed->canonical;
   };
-  return {.name = std::move(name),
-          .group = group,
-          .syntax = type.syntax,
-          .default_text = std::move(default_text),
-          .help = std::move(help),
-          .store = store};
+  return {
+      .name = name, .group = group, .syntax = type.syntax, .default_text = default_text, .help = help, .store = store};
 }
 
 /// An option of one kernel, which sets a member of that kernel's own settings.
 template <class T, class Own, class Member>
-[[nodiscard]] Option own_option(std::string name, const OptionType<T>& type, Member Own::*member,
-                                std::string default_text, std::string help) {
+[[nodiscard]] Option own_option(const std::string& name, const OptionType<T>& type, Member Own::*member,
+                                const std::string& default_text, const std::string& help) {
   const auto field = [member](Settings& settings) -> Member& {
     if (!settings.kernel.has_value()) settings.kernel = Own{};
     return std::any_cast<Own&>(settings.kernel).*member;
   };
-  return make_option(std::move(name), Option::Group::kernel, type, field, std::move(default_text), std::move(help));
+  return make_option(name, Option::Group::kernel, type, field, default_text, help);
 }
 
 [[nodiscard]] inline Option setting_the_scale(Option option) {

@@ -7,9 +7,9 @@ namespace normbake {
 namespace {
 
 template <class T, class Field>
-SharedOption row(std::string name, Option::Group group, SharedOption::Needs needs, const OptionType<T>& type,
-                 Field field, std::string default_text, std::string help) {
-  return {make_option(std::move(name), group, type, field, std::move(default_text), std::move(help)), needs};
+SharedOption row(const std::string& name, Option::Group group, SharedOption::Needs needs, const OptionType<T>& type,
+                 Field field, const std::string& default_text, const std::string& help) {
+  return {make_option(name, group, type, field, default_text, help), needs};
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name

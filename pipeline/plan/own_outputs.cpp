@@ -1,5 +1,6 @@
 #include "pipeline/plan/own_outputs.h"
 
+#include <fmt/core.h>
 #include "pipeline/formats/formats.h"
 #include "pipeline/formats/image_file.h"
 #include "pipeline/formats/record.h"
@@ -32,7 +33,7 @@ OutputNames::OutputNames(std::span<const Job> jobs) {
       const std::string name = lower_case(Path(output.path.text()).filename().native());
       const std::string beginning = name.substr(0, name.find('{'));
       const std::string end = name.substr(name.rfind('}') + 1);  // all of a name without placeholders
-      ends_[{beginning.size(), end.size()}].insert(beginning + '/' + end);
+      ends_[{beginning.size(), end.size()}].insert(fmt::format("{}/{}", beginning, end));
     }
   }
 }

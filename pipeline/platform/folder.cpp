@@ -49,7 +49,9 @@ FolderListing::FolderListing(const Path& folder) {
 std::vector<FolderListing::Entry> FolderListing::starting_with(const std::string& prefix) const {
   const auto order = [&](size_t start) { return ::strncasecmp(name_at(start), prefix.c_str(), prefix.size()); };
   std::vector<Entry> found;
-  for (const size_t start : std::ranges::equal_range(starts_, 0, {}, order)) {
+  const auto first = std::ranges::lower_bound(starts_, 0, {}, order);
+  const auto last = std::ranges::upper_bound(starts_, 0, {}, order);
+  for (const size_t start : std::span(first, last)) {
     const char flags = names_[start];
     found.push_back({.name = name_at(start), .is_folder = (flags & kIsFolder) != 0, .is_link = (flags & kIsLink) != 0});
   }

@@ -157,10 +157,13 @@ TEST_F(Terrain, SrtmArchivesUnderTheirUsualNamesAndWithDamage) {
 TEST_F(Terrain, AsciiGridsAsPeopleWriteThem) {
   const std::string head = "ncols 3\nnrows 2\nxllcorner 500\nyllcorner 0\ncellsize 10\n";
   const std::string body = "1.5 2.5 3.5\n3.5 4.5 5.5\n";
-  for (const std::string& text :
-       {"\xef\xbb\xbf" + head + body, "\n \n" + head + "\n" + body, replace_all(head, "ncols", "NCols") + body,
-        head + replace_all(body, ".", ","), replace_all(head + body, "\n", "\r"),
-        head + "NODATA_value -9999\n" + body + "\x1a"}) {
+  const std::vector<std::string> texts{"\xef\xbb\xbf" + head + body,
+                                       "\n \n" + head + "\n" + body,
+                                       replace_all(head, "ncols", "NCols") + body,
+                                       head + replace_all(body, ".", ","),
+                                       replace_all(head + body, "\n", "\r"),
+                                       head + "NODATA_value -9999\n" + body + "\x1a"};
+  for (const std::string& text : texts) {
     write_text("grid.txt", text);
     EXPECT_LT(error_of("grid.txt", 0.1, -0.2), 0.002) << text;
   }
