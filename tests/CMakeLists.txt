@@ -59,7 +59,7 @@ foreach(system nfs smb)
 endforeach()
 
 # The programs that docs/library.md shows.
-foreach(example from_memory run_a_job)
+foreach(example from_memory run_a_job typed_job)
   add_executable(${example} package/consumer/${example}.cpp)
   normbake_target(${example})
   target_link_libraries(${example} PRIVATE normbake::pipeline)
