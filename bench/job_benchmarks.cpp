@@ -42,8 +42,12 @@ void add_job(const Workload& workload, const std::string& way, const Contender& 
 
 void register_job_benchmarks() {
   for (const Workload& workload : workloads()) {
+    if (!workload.other_command.empty()) {
+      add_job(workload, "command", through_command(workload));
+      continue;
+    }
     add_job(workload, "job-file", through_job_file(workload));
-    if (workload.up_to_date) continue;
+    if (workload.up_to_date || workload.by_job_file) continue;
     add_job(workload, "command", through_command(workload));
     add_job(workload, "library", [&workload] { return through_library(workload); });
   }

@@ -74,7 +74,7 @@ uint64_t output_bytes() {
 }
 
 Contender through_command(const Workload& workload, const std::string& program, const std::vector<std::string>& flags) {
-  if (workload.up_to_date) return through_job_file(workload, program, flags);
+  if (workload.up_to_date || workload.by_job_file) return through_job_file(workload, program, flags);
   std::vector<std::string> words = workload.command();
   words.insert(words.begin(), program);
   words.insert(words.end(), flags.begin(), flags.end());

@@ -33,17 +33,17 @@ bool compare(const Workload& workload, const std::string& old_program, const std
     memory_ratios.push_back(static_cast<double>(after.peak_bytes) / static_cast<double>(before.peak_bytes));
     if (ratios.size() % kPairsPerLook == 0) verdict = Verdict::of(ratios);
   }
-  const double size = static_cast<double>(after.output_bytes) / static_cast<double>(before.output_bytes);
+  const bool writes = before.output_bytes > 0;
+  const double size = writes ? static_cast<double>(after.output_bytes) / static_cast<double>(before.output_bytes) : 1;
   const double memory = median(memory_ratios);
-  const char* fault = verdict.is_regression()      ? "SLOWER"
-                      : size > Verdict::kThreshold ? "LARGER"
-                      : memory > 1.5               ? "MORE MEMORY"
-                                                   : nullptr;
+  const char* fault = nullptr;
+  if (memory > 1.5) fault = "MORE MEMORY";
+  if (size > Verdict::kThreshold) fault = "LARGER";
+  if (verdict.is_regression()) fault = "SLOWER";
+  const char* otherwise = verdict.is_clear() ? "ok" : "too noisy to tell";
   fmt::print("| {} | {:.4f} s | {:.3f} | {:.3f} to {:.3f} | {} | {:.3f} | {:.2f} | {} |\n", workload.name,
              median(times), verdict.ratio, verdict.low, verdict.high, ratios.size(), size, memory,
-             fault != nullptr     ? fault
-             : verdict.is_clear() ? "ok"
-                                  : "too noisy to tell");
+             fault != nullptr ? fault : otherwise);
   std::fflush(stdout);
   return fault != nullptr;
 }

@@ -104,8 +104,49 @@ void add_formats(std::vector<Workload>& all, int side) {
       "[ -e {0} ] || gdal_translate -q -ot Float32 -scale 0 65535 0 {4} -a_srs EPSG:32632 -a_ullr 500000 {2} {3} 0 "
       "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {1} {0}",
       geotiff.input, rough.path(), rough.size.width, 500'000 + rough.size.width, rough.amplitude());
-  all.push_back(
-      against(geotiff, {{"gdaldem hillshade", fmt::format("gdaldem hillshade -q {} out/0.tif", geotiff.input)}}));
+  geotiff.rivals = {{"gdaldem hillshade", fmt::format("gdaldem hillshade -q {} out/0.tif", geotiff.input)}};
+  if (const std::string prefix = environment("NORMBAKE_BENCH_GDAL", ""); !prefix.empty()) {
+    const std::string script = fmt::format(
+        "PROJ_DATA='{0}/share/proj' '{0}/bin/gdal' raster hillshade -q {1} out/0.tif", prefix, geotiff.input);
+    geotiff.rivals.push_back({"gdal raster hillshade", script});
+  }
+  all.push_back(geotiff);
+
+  Workload from_exr = planar(name("from-exr"), rough);
+  from_exr.input = fmt::format("in/float-zip-{}.exr", rough.size.width);
+  from_exr.prepare += fmt::format("[ -e {0} ] || oiiotool {1} -d float --scanline --compression zip -o {0}",
+                                  from_exr.input, rough.path());
+  all.push_back(from_exr);
+  all.push_back(planar(name("jpeg"), rough, "jpg"));
+}
+
+/// The headline's bake, reached or written in other ways.
+void add_ways(std::vector<Workload>& all, int side) {
+  const Input rough = square("rough", side);
+  const Rival plain = as_rival("plain bake", planar("", rough));
+  Workload by_job_file = planar(fmt::format("job-file/{}", side), rough);
+  by_job_file.by_job_file = true;
+  all.push_back(against(by_job_file, {plain}));
+  Workload tiles = planar(fmt::format("tile-size-256/{}", side), rough, "png", {{"tile-size", "256"}});
+  tiles.output = "out/{x}_{y}.png";
+  all.push_back(against(tiles, {plain}));
+}
+
+void add_inspections(std::vector<Workload>& all, int side) {
+  const Input rough = square("rough", side);
+  const std::string map = fmt::format("in/normals-{}.png", rough.size.width);
+  const std::string other = fmt::format("in/normals-{}.tif", rough.size.width);
+  const std::string prepare =
+      rough.prepare() + fmt::format("[ -e {0} ] || normbake planar {2} --amplitude {3} --quiet -o {0} -o {1}", map,
+                                    other, rough.path(), rough.amplitude());
+  const std::vector<std::vector<std::string>> commands{
+      {"check", map}, {"compare", map, other}, {"preview", map, "-o", "out/0.png"}};
+  for (const std::vector<std::string>& command : commands) {
+    all.push_back({.name = fmt::format("{}/{}", command[0], side),
+                   .prepare = prepare,
+                   .pixels = rough.size.pixels(),
+                   .other_command = command});
+  }
 }
 
 void add_kernels(std::vector<Workload>& all, int side) {
@@ -117,6 +158,9 @@ void add_kernels(std::vector<Workload>& all, int side) {
   const int64_t pixels = rough.size.pixels();
   for (Workload workload : std::vector<Workload>{
            planar(name("blur8"), rough, "png", {{"blur", "8"}}),
+           planar(name("blur32"), rough, "png", {{"blur", "32"}}),
+           planar(name("blur128"), rough, "png", {{"blur", "128"}}),
+           planar(name("detail64"), rough, "png", {{"detail", "0:1,4:1,16:1,64:1"}}),
            planar(name("nodata"), square("islands", side), "png", {{"alpha", "mask"}}),
            planar(name("nodata-blur8"), square("islands", side), "png", {{"alpha", "mask"}, {"blur", "8"}}),
            {name("spherical"), "", "spherical", rough.path(), "out/0.png", {{"amplitude", "38%"}}, pixels},
@@ -191,7 +235,8 @@ void add_nightly_runs(std::vector<Workload>& all) {
     const Input textures{"rough", {16, 16}, "png", scaled(count)};
     runs.push_back(planar(fmt::format("{}-up-to-date/16", count), textures));
   }
-  for (const int side : {63, 200}) runs.push_back(tile_set(fmt::format("{0}x{0}-up-to-date/17", side), scaled(side), 17));
+  for (const int side : {63, 200})
+    runs.push_back(tile_set(fmt::format("{0}x{0}-up-to-date/17", side), scaled(side), 17));
   for (Workload& run : runs) run.up_to_date = true;
   all.insert(all.end(), runs.begin(), runs.end());
 }
@@ -218,6 +263,10 @@ void add_large_images(std::vector<Workload>& all) {
                            {"rough", {scaled(size.width), scaled(size.height)}}, extension));
     }
   }
+  for (const int height : {2048, 16384})
+    all.push_back(planar(fmt::format("memory-jpg/8192x{}", height), {"rough", {scaled(8192), scaled(height)}}, "jpg"));
+  for (const int side : {2048, 8192})
+    all.push_back(planar(fmt::format("webp/{}", side), square("rough", side), "webp"));
   all.push_back(planar("rough/16384", square("rough", 16384)));
 
   // One tile of panels, repeated. The larger has more than 2^32 pixels.
@@ -255,6 +304,8 @@ std::vector<Workload> make_workloads() {
     }
     add_formats(all, side);
     add_kernels(all, side);
+    add_ways(all, side);
+    add_inspections(all, side);
   }
   add_compression(all);
   add_batches(all);
@@ -267,6 +318,7 @@ std::vector<Workload> make_workloads() {
 }  // namespace
 
 std::vector<std::string> Workload::command() const {
+  if (!other_command.empty()) return other_command;
   std::vector<std::string> words{kernel, "--quiet", "-o", output};
   if (!input.empty()) words.push_back(input);
   for (const auto& [key, value] : options) words.insert(words.end(), {"--" + key, value});

@@ -26,8 +26,10 @@ struct Workload {
   std::vector<Rival> rivals;
   std::string check;        ///< a script that examines the output, prints what it found, and may tidy up
   bool up_to_date = false;  ///< times a run that has nothing to do
+  bool by_job_file = false;
+  std::vector<std::string> other_command;  ///< the arguments of a command that is no bake
 
-  /// The arguments of a kernel command.
+  /// The arguments of the command.
   [[nodiscard]] std::vector<std::string> command() const;
   [[nodiscard]] std::string job_text() const;
 };
