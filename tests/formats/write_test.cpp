@@ -163,7 +163,8 @@ TEST(Deflater, NarrowsItsWindowOnlyWhereThatLosesNothing) {
   std::string noise;
   std::string words;
   for (const float value : Field::noise({200'000, 1}, 1).values) {
-    noise += static_cast<char>(8 * value);
+    // The flat stretches keep it from being coded as literals alone.
+    noise += noise.size() % 1000 < 200 ? '\0' : static_cast<char>(8 * value);
     words += std::to_string(std::sqrt(std::floor(value * 100)));
   }
   EXPECT_LT(size_ratio(noise), 0.97);

@@ -11,7 +11,8 @@ struct libdeflate_compressor;
 
 namespace normbake {
 
-/// Deflate for one worker: ISA-L under `fast`; libdeflate or zlib under `small`. Results are appended to `out`.
+/// Deflate for one worker. Results are appended to `out`. What has no matches worth finding is coded as literals alone.
+/// The rest goes to ISA-L; under `small` also to libdeflate or zlib, and the smaller result is kept.
 class Deflater {
  public:
   explicit Deflater(Compression compression);
@@ -19,10 +20,10 @@ class Deflater {
   Deflater& operator=(const Deflater&) = delete;
   ~Deflater();
 
-  /// Under `fast`, tries on `sample` whether the next `bytes_ahead` gain from matches further back than one pixel.
+  /// Tries on `sample` whether the next `bytes_ahead` gain from matches further back than one pixel.
   /// In noise such matches are accidents: looking for them takes twice as long, and often gives a larger file.
   void choose_window(ByteSpan sample, size_t bytes_ahead);
-  void widen_window() { narrow_ = false; }
+  void widen_window() { matches_ = Matches::far; }
 
   /// Raw deflate blocks that end on a byte, so that pieces made by different workers join into one stream.
   /// `in` is not empty.
@@ -35,13 +36,25 @@ class Deflater {
   void stream(ByteSpan in, size_t parts, Bytes& out);
 
  private:
+  /// What trials have shown of the content at hand.
+  enum class Matches : uint8_t {
+    far,      ///< or nothing is known
+    not_far,  ///< and near ones have yet to be tried against literals
+    near,
+    none
+  };
+
+  void quick_piece(ByteSpan in, bool ends_stream, Bytes& out);
   void isal_piece(ByteSpan in, bool ends_stream, Bytes& out);
+  void libdeflate_stream(ByteSpan in, Bytes& out);
 
   Compression compression_;
-  bool narrow_ = false;
+  Matches matches_ = Matches::far;
   std::unique_ptr<isal_zstream> isal_;
   Bytes isal_scratch_;
   Bytes trial_;
+  Bytes as_literals_;
+  Bytes searched_;
   libdeflate_compressor* libdeflate_ = nullptr;
 };
 
