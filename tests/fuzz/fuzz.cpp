@@ -7,6 +7,8 @@
 
 #include "pipeline/formats/bmp/bmp_decoder.h"
 #include "pipeline/formats/dds/dds_decoder.h"
+#include "pipeline/formats/deflate/deflater.h"
+#include "pipeline/formats/deflate/literals.h"
 #include "pipeline/formats/gpu/gpu_texture_decoder.h"
 #include "pipeline/formats/png/png_decoder.h"
 #include "pipeline/formats/pnm/pnm_decoder.h"
@@ -19,6 +21,7 @@
 #include "pipeline/options/options.h"
 #include "pipeline/state/content_hash.h"
 #include "pipeline/state/journal.h"
+#include "tests/support/inflate.h"
 
 namespace normbake {
 namespace {
@@ -111,6 +114,20 @@ void fuzz_image(const std::string& bytes) {
   decode(open(path));
 }
 
+/// The one writer here: whatever it is given must come back. The first byte sets the size of the coder's sample.
+void fuzz_deflate(const std::string& bytes) {
+  if (bytes.empty()) return;
+  // Long enough for the survey of matches. Each copy is shifted in value, by the last byte.
+  std::string copies = bytes;
+  while (copies.size() < 24 << 10) copies += static_cast<char>(copies[copies.size() - bytes.size()] + bytes.back());
+
+  Bytes out;
+  append_literals(bytes_of(bytes), size_t{16} * static_cast<uint8_t>(bytes.front()), false, out);
+  Deflater(Compression::fast).piece(bytes_of(copies), false, out);
+  append_literals(bytes_of(bytes), bytes.size(), true, out);
+  if (test::first_to_reject(text_of(out.view()), bytes + copies + bytes) != "none") std::abort();
+}
+
 }  // namespace
 }  // namespace normbake
 
@@ -118,8 +135,8 @@ void fuzz_image(const std::string& bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace normbake;
   static const std::map<std::string, std::function<void(const std::string&)>> fuzzers{
-      {"job", fuzz_job},     {"pattern", fuzz_pattern}, {"raw", fuzz_raw},
-      {"state", fuzz_state}, {"png", fuzz_png},         {"image", fuzz_image}};
+      {"job", fuzz_job}, {"pattern", fuzz_pattern}, {"raw", fuzz_raw},        {"state", fuzz_state},
+      {"png", fuzz_png}, {"image", fuzz_image},     {"deflate", fuzz_deflate}};
   static const char* const name = std::getenv("NORMBAKE_FUZZ");  // NOLINT(concurrency-mt-unsafe)
   try {
     fuzzers.at(name != nullptr ? name : "job")(std::string(data, data + size));
