@@ -71,6 +71,14 @@ void keep_smaller(const Bytes& rival, size_t start, Bytes& out) {
   out.append(rival.view());
 }
 
+bool any_part_is_worth_searching(ByteSpan in, size_t parts) {
+  const size_t length = in.size() / parts;
+  for (size_t part = 0; part < parts; ++part) {
+    if (matches_pay(in.subspan(part * length, length), kWorthThoroughSearch)) return true;
+  }
+  return false;
+}
+
 /// A zlib stream of a piece for each of the `parts` of `in`.
 template <class AppendPiece>
 void append_stream(ByteSpan in, size_t parts, Bytes& out, const AppendPiece& append_piece) {
@@ -176,7 +184,7 @@ void Deflater::stream(ByteSpan in, size_t parts, Bytes& out) {
   append_stream(in, parts, out, std::bind_front(&Deflater::quick_piece, this));
   if (compression_ != Compression::small) return;
   searched_.resize(0);
-  if (matches_pay(in, kWorthThoroughSearch)) libdeflate_stream(in, searched_);
+  if (any_part_is_worth_searching(in, parts)) libdeflate_stream(in, searched_);
   as_literals_.resize(0);
   if (!matches_pay(in, kBeyondLiterals)) append_stream(in, parts, as_literals_, thorough_literals);
   keep_smaller(searched_, start, out);
