@@ -212,6 +212,13 @@ TEST(Deflater, LeavesOnlyMatchesToTheLibraries) {
   EXPECT_LT(deflated_size(constant(400'000, random), Compression::fast), 4000);
 }
 
+TEST(Deflater, SearchesEvenInNoiseWhenToldTo) {
+  Random random(1);
+  const std::string text = noise(400'000, random);
+  EXPECT_NE(Deflater(Compression::fast, Deflater::Search::always).trial(bytes_of(text)),
+            literals(text, 12 << 10).size());
+}
+
 /// Pieces of changing content, after a window that was chosen on the first.
 std::string deflate_all(const std::vector<std::string>& pieces, Compression compression) {
   Deflater deflater(compression);

@@ -71,14 +71,6 @@ void keep_smaller(const Bytes& rival, size_t start, Bytes& out) {
   out.append(rival.view());
 }
 
-bool any_part_is_worth_searching(ByteSpan in, size_t parts) {
-  const size_t length = in.size() / parts;
-  for (size_t part = 0; part < parts; ++part) {
-    if (matches_pay(in.subspan(part * length, length), kWorthThoroughSearch)) return true;
-  }
-  return false;
-}
-
 /// A zlib stream of a piece for each of the `parts` of `in`.
 template <class AppendPiece>
 void append_stream(ByteSpan in, size_t parts, Bytes& out, const AppendPiece& append_piece) {
@@ -90,9 +82,13 @@ void append_stream(ByteSpan in, size_t parts, Bytes& out, const AppendPiece& app
 
 }  // namespace
 
-Deflater::Deflater(Compression compression) : compression_(compression) {}
+Deflater::Deflater(Compression compression, Search search) : compression_(compression), search_(search) {}
 
 Deflater::~Deflater() { libdeflate_free_compressor(libdeflate_); }
+
+bool Deflater::worth_searching(ByteSpan in, double least_saving) const {
+  return search_ == Search::always || matches_pay(in, least_saving);
+}
 
 size_t Deflater::trial(ByteSpan in) {
   trial_.resize(0);
@@ -105,7 +101,7 @@ void Deflater::choose_window(ByteSpan sample, size_t bytes_ahead) {
   const size_t half = sample.size() / 2;
   const size_t length = std::min({size_t{16} << 10U, bytes_ahead / 96, half});
   const size_t start = (half - length) / 2;
-  if (compression_ == Compression::none || length < 4096 || !matches_pay(sample, kWorthQuickSearch)) return;
+  if (compression_ == Compression::none || length < 4096 || !worth_searching(sample, kWorthQuickSearch)) return;
   const auto try_both_halves = [&] {
     trial_.resize(0);
     isal_piece(sample.subspan(start, length), true, trial_);
@@ -124,9 +120,9 @@ void Deflater::piece(ByteSpan in, bool ends_stream, Bytes& out) {
   const size_t start = out.size();
   quick_piece(in, ends_stream, out);
   searched_.resize(0);
-  if (matches_pay(in, kWorthThoroughSearch)) zlib_piece(in, 6, ends_stream, searched_);
+  if (worth_searching(in, kWorthThoroughSearch)) zlib_piece(in, 6, ends_stream, searched_);
   as_literals_.resize(0);
-  if (!matches_pay(in, kBeyondLiterals)) thorough_literals(in, ends_stream, as_literals_);
+  if (!worth_searching(in, kBeyondLiterals)) thorough_literals(in, ends_stream, as_literals_);
   keep_smaller(searched_, start, out);
   keep_smaller(as_literals_, start, out);
 }
@@ -134,12 +130,12 @@ void Deflater::piece(ByteSpan in, bool ends_stream, Bytes& out) {
 void Deflater::quick_piece(ByteSpan in, bool ends_stream, Bytes& out) {
   if (compression_ == Compression::none) return zlib_piece(in, 0, ends_stream, out);
   const double least_saving = matches_ == Matches::none ? kWorthSearchAfterAll : kWorthQuickSearch;
-  if (!matches_pay(in, least_saving)) return append_literals(in, kQuickSample, ends_stream, out);
+  if (!worth_searching(in, least_saving)) return append_literals(in, kQuickSample, ends_stream, out);
 
   const size_t start = out.size();
   isal_piece(in, ends_stream, out);
   // The survey cannot tell a gain of 1% from one of 10%. Coding one whole piece both ways can.
-  if (matches_ != Matches::not_far || matches_pay(in, kWorthSearchAfterAll)) return;
+  if (matches_ != Matches::not_far || worth_searching(in, kWorthSearchAfterAll)) return;
   as_literals_.resize(0);
   append_literals(in, kQuickSample, ends_stream, as_literals_);
   const double growth = static_cast<double>(as_literals_.size()) / static_cast<double>(out.size() - start);
@@ -184,9 +180,12 @@ void Deflater::stream(ByteSpan in, size_t parts, Bytes& out) {
   append_stream(in, parts, out, std::bind_front(&Deflater::quick_piece, this));
   if (compression_ != Compression::small) return;
   searched_.resize(0);
-  if (any_part_is_worth_searching(in, parts)) libdeflate_stream(in, searched_);
+  const size_t length = in.size() / parts;
+  for (size_t part = 0; part < parts && searched_.size() == 0; ++part) {
+    if (worth_searching(in.subspan(part * length, length), kWorthThoroughSearch)) libdeflate_stream(in, searched_);
+  }
   as_literals_.resize(0);
-  if (!matches_pay(in, kBeyondLiterals)) append_stream(in, parts, as_literals_, thorough_literals);
+  if (!worth_searching(in, kBeyondLiterals)) append_stream(in, parts, as_literals_, thorough_literals);
   keep_smaller(searched_, start, out);
   keep_smaller(as_literals_, start, out);
 }

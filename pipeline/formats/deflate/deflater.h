@@ -15,7 +15,11 @@ namespace normbake {
 /// The rest goes to ISA-L; under `small` also to libdeflate or zlib, and the smaller result is kept.
 class Deflater {
  public:
-  explicit Deflater(Compression compression);
+  /// `always` is for rows of byte planes, as TIFF's predictor of floats makes. Matches gain a few percent there by
+  /// keeping the planes' statistics apart, which a survey does not see.
+  enum class Search : uint8_t { where_it_pays, always };
+
+  explicit Deflater(Compression compression, Search search = Search::where_it_pays);
   Deflater(const Deflater&) = delete;
   Deflater& operator=(const Deflater&) = delete;
   ~Deflater();
@@ -44,11 +48,13 @@ class Deflater {
     none
   };
 
+  [[nodiscard]] bool worth_searching(ByteSpan in, double least_saving) const;
   void quick_piece(ByteSpan in, bool ends_stream, Bytes& out);
   void isal_piece(ByteSpan in, bool ends_stream, Bytes& out);
   void libdeflate_stream(ByteSpan in, Bytes& out);
 
   Compression compression_;
+  Search search_;
   Matches matches_ = Matches::far;
   std::unique_ptr<isal_zstream> isal_;
   Bytes isal_scratch_;

@@ -25,6 +25,9 @@ constexpr int kShortestMatch = 4;
 constexpr double kWeightOfLosses = 1.0 / kStep;
 /// A literal takes a whole bit at least. Near that floor, matches gain more than the survey sees.
 constexpr double kNearlyOneBit = 1.7;
+/// Dearer bytes with many losing matches are noise mixed with something plainer, such as the exponents of floats.
+/// Matches gain there by keeping the two apart.
+constexpr double kMostlyNoise = 4;
 
 /// Within 0.06, and unlike `std::log2` the same on every machine: a float's bits rise like its logarithm.
 float rough_log2(float value) {
@@ -44,7 +47,7 @@ class Survey {
       sum += int64_t{histogram.counts[value]} * sixteenths_[value];
     }
     bits_per_byte_ = static_cast<double>(sum) / static_cast<double>(16 * histogram.total);
-    weight_of_losses_ = bits_per_byte_ > kNearlyOneBit ? kWeightOfLosses : 0;
+    if (bits_per_byte_ > kNearlyOneBit && bits_per_byte_ < kMostlyNoise) weight_of_losses_ = kWeightOfLosses;
     // Shorter matches would not pay, and would hide the longer ones.
     const int key_bytes = std::clamp(static_cast<int>(kBitsPerMatch / bits_per_byte_) + 1, kShortestMatch, 8);
     key_shift_ = 8 * (8 - key_bytes);
