@@ -11,7 +11,9 @@ namespace {
 class TiffCompressor final : public StripCompressor {
  public:
   explicit TiffCompressor(const OutputLayout& layout)
-      : StripCompressor(layout, tile_size_of(layout).height), deflater_(layout.compression) {}
+      : StripCompressor(layout, tile_size_of(layout).height),
+        deflater_(layout.compression,
+                  is_float(layout.packing.depth) ? Deflater::Search::always : Deflater::Search::where_it_pays) {}
 
  private:
   void compress(const Strip& strip, Chunks& out) override {
