@@ -15,7 +15,8 @@ class TiffCompressor final : public StripCompressor {
       : StripCompressor(layout, tile_size_of(layout).height),
         tile_(tile_size_of(layout)),
         pixel_bytes_(layout.packing.pixel_bytes()),
-        deflater_(layout.compression) {}
+        deflater_(layout.compression,
+                  is_float(layout.packing.depth) ? Deflater::Search::always : Deflater::Search::where_it_pays) {}
 
  private:
   void compress(const Strip& strip, Chunks& out) override {
