@@ -45,8 +45,8 @@ struct KernelType {
   std::string summary;
   std::vector<std::string> examples;  ///< command lines
   InputRole input = InputRole::heights;
-  Planes planes;  ///< those that it gives; maps follow from them
-  std::any settings;           ///< its own, before any option is set
+  Planes planes;      ///< those that it gives; maps follow from them
+  std::any settings;  ///< its own, before any option is set
   std::vector<Option> options;
 
   InputHints (*hints)(const Settings&) = [](const Settings&) { return InputHints{}; };

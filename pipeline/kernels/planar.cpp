@@ -123,7 +123,7 @@ KernelType describe_planar() {
                        "planar 'textures/*_height.png' -o 'build/{stem}.dds' --convention unreal",
                        "planar 'srtm/*.hgt' --mosaic -o normals.tif"},
           .input = InputRole::heights,
-.planes = {&kNormalPlane, &kMaskPlane, &kValuePlane},
+          .planes = {&kNormalPlane, &kMaskPlane, &kValuePlane},
           .settings = Planar{},
           .options = options(),
           .hints = hints,

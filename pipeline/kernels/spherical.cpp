@@ -100,7 +100,7 @@ KernelType describe_spherical() {
           .examples = {"spherical moon.png -o moon_normal.png --amplitude 1% --space tangent",
                        "spherical earth.tif -o earth_normal.exr --up y"},
           .input = InputRole::heights,
-.planes = {&kNormalPlane, &kMaskPlane, &kValuePlane},
+          .planes = {&kNormalPlane, &kMaskPlane, &kValuePlane},
           .settings = Spherical{},
           .options = options(),
           .hints = hints,
