@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 namespace normbake {
 namespace {
+
+constexpr std::array<std::string_view, 4> kMembersOfSpecs{"kernel", "input", "outputs", "path"};
 
 Value::Ptr list_of(std::vector<Value::Ptr> items) {
   return std::make_shared<Value>(Value{.kind = Value::Kind::list, .items = std::move(items)});
@@ -32,9 +37,13 @@ std::vector<Value::Entry> entries_of(const Options& options) {
   std::vector<Value::Entry> entries;
   for (const auto& [name, value] : options) {
     const bool is_flag = name.starts_with("--");
-    entries.push_back({.key = replace_all(lower_case(name.substr(is_flag ? 2 : 0)), "-", "_"),
-                       .value = std::visit([](const auto& held) { return to_value(held); }, value),
-                       .is_flag = is_flag});
+    const std::string key = plain_key(name.substr(is_flag ? 2 : 0));
+    if (std::ranges::count(kMembersOfSpecs, key) > 0)
+      throw Error(fmt::format("'{}' is no option; give it as a member of the job", name));
+    if (std::ranges::count(entries, key, &Value::Entry::key) > 0)
+      throw Error(fmt::format("'{}' is given twice, in two spellings; remove one", key));
+    const Value::Ptr text = std::visit([](const auto& held) { return to_value(held); }, value);
+    entries.push_back({.key = key, .value = text, .is_flag = is_flag});
   }
   return entries;
 }

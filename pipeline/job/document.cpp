@@ -133,7 +133,7 @@ class Builder final : public YAML::EventHandler {
         merged.insert(merged.end(), maps.begin(), maps.end());
         continue;
       }
-      const std::string name = replace_all(lower_case(trimmed(key.text)), "-", "_");
+      const std::string name = plain_key(key.text);
       if (const auto [first, added] = lines.emplace(name, key.place.line); !added) {
         faults_.add({key.place, fmt::format("duplicate key '{}'; remove it here or on line {}", name, first->second)});
         continue;

@@ -88,6 +88,8 @@ std::optional<double> to_number(std::string_view text) {
   return number;
 }
 
+std::string plain_key(std::string_view key) { return replace_all(lower_case(trimmed(key)), "-", "_"); }
+
 std::string flag_for(const std::string& key) { return "--" + replace_all(key, "_", "-"); }
 
 std::string bare_word(std::string_view word) {

@@ -13,6 +13,8 @@ namespace normbake {
 [[nodiscard]] std::string replace_all(std::string text, std::string_view from, std::string_view to);
 /// "a, b or c".
 [[nodiscard]] std::string list_choices(const std::vector<std::string>& choices);
+/// In lower case and with underscores, as options are named.
+[[nodiscard]] std::string plain_key(std::string_view key);
 /// "--pixel-size" for "pixel_size".
 [[nodiscard]] std::string flag_for(const std::string& key);
 /// In lower case, without dashes, underscores and spaces.

@@ -114,6 +114,8 @@ TEST_F(Library, AnImageInMemoryIsChecked) {
   EXPECT_THAT(refusal({{3, 2}, 1, heights}, {}), HasSubstr("elevation rather than a texture"));
   EXPECT_THAT(refusal({{3, 2}, 1, heights}, {{"mips", true}}), HasSubstr("no mip levels"));
   EXPECT_THAT(refusal({}, {}), HasSubstr("no 'input'"));
+  EXPECT_THAT(refusal({}, {{"input", "a.png"}}), HasSubstr("'input' is no option"));
+  EXPECT_THAT(refusal({{3, 2}, 1, heights}, {{"pixel_size", 1}, {"--pixel-size", 2}}), HasSubstr("given twice"));
 
   const BakedImage ball = bake_image("sphere", {}, {{"size", 3}, {"depth", "float"}, {"range", "signed"}});
   EXPECT_EQ(std::get<std::vector<float>>(ball.samples).at(4 * 4 + 2), 1) << "Z in the middle";
