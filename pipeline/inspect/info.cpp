@@ -38,10 +38,18 @@ void describe_meaning(const Interpretation& meaning, Description& lines) {
                              {"kind", meaning.elevation ? "elevation" : "texture"}});
 }
 
-const KernelType* first_kernel_with(const std::string& option) {
-  return &*std::ranges::find_if(kernel_types(), [&](const KernelType& kernel) {
-    return kernel.input == InputRole::heights && find_option(option, kernel) != nullptr;
-  });
+/// Of the kernels that take heights, the last that is needed for one of the options.
+const KernelType& kernel_for(const std::vector<Value::Entry>& options) {
+  std::vector<const KernelType*> needed;
+  for (const KernelType& kernel : kernel_types()) {
+    const auto is_new_with_it = [&](const Value::Entry& entry) {
+      const auto has_it = [&](const KernelType* one) { return find_option(entry.key, *one) != nullptr; };
+      return has_it(&kernel) && std::ranges::none_of(needed, has_it);
+    };
+    if (kernel.input != InputRole::heights) continue;
+    if (needed.empty() || std::ranges::any_of(options, is_new_with_it)) needed.push_back(&kernel);
+  }
+  return *needed.back();
 }
 
 }  // namespace
@@ -57,15 +65,17 @@ std::vector<const Option*> options_that_change_the_reading() {
 
 Job job_for_reading(const std::vector<Value::Entry>& options) {
   const std::vector<const Option*> allowed = options_that_change_the_reading();
-  const KernelType* kernel = kernel_types().data();
+  const KernelType& kernel = kernel_for(options);
+  Job job{.kernel = &kernel, .settings = default_settings(kernel)};
   for (const Value::Entry& entry : options) {
-    if (std::ranges::find(allowed, entry.key, &Option::name) == allowed.end())
-      throw Error(entry.shown_key() + " does not change how a file is read; leave it out");
-    kernel = std::max(kernel, first_kernel_with(entry.key));
-  }
-  Job job{.kernel = kernel, .settings = default_settings(*kernel)};
-  for (const Value::Entry& entry : options) {
-    if (const Option* option = find_option(entry.key, *kernel)) option->apply(entry, job.settings);
+    const auto listed = std::ranges::find(allowed, entry.key, &Option::name);
+    if (listed == allowed.end()) throw Error(entry.shown_key() + " does not change how a file is read; leave it out");
+    if (const Option* option = find_option(entry.key, kernel)) {
+      option->apply(entry, job.settings);
+    } else {
+      Settings unused;
+      (*listed)->apply(entry, unused);  // a bad value is an error all the same
+    }
   }
   return job;
 }
@@ -89,7 +99,12 @@ Description describe_file(const Path& path, const Job& job, const InspectOptions
     const Scene scene(files, survey);
     const KernelSetup& setup = scene.north_up().setup;
     describe_meaning(scene.surface().meaning(), lines);
-    lines.emplace_back("scale", setup.scale + (setup.value_limit ? ", unless a value is beyond +-16" : ""));
+    std::string scale = setup.scale;
+    if (setup.value_limit) {
+      const double limit = *setup.value_limit * std::abs(scene.surface().meaning().values.scale);
+      scale += fmt::format(", unless a value is beyond +-{:g}", limit);
+    }
+    lines.emplace_back("scale", scale);
     if (!setup.warning.empty()) lines.emplace_back("warning", setup.warning);
   } catch (const Error& error) {
     options.cancel.check();

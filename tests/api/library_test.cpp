@@ -147,6 +147,7 @@ TEST_F(Library, MapsAreInspectedWithoutTheCommand) {
   EXPECT_TRUE(compare_normal_maps("gl.png", "dx.png").records_differ);
   EXPECT_EQ(preview_normal_map("gl.png", {.path = "lit.png", .longest_side = 32}), (Size{32, 24}));
   EXPECT_THROW(preview_normal_map("gl.png", {.path = "gl.png"}), Error);
+  EXPECT_THROW(check_reading_options({{"radius", 1}, {"pixel_size", "banana"}}), Error);
   EXPECT_THAT(describe_input("in.png", {{"amplitude", 7}}),
               testing::Contains(testing::Pair("scale", HasSubstr("amplitude 7"))));
 }
