@@ -38,9 +38,17 @@ std::span<std::byte> allocate(const OutputLayout& layout, BakedImage& image) {
   image.size = layout.size;
   image.channels = layout.packing.channel_count();
   const size_t count = layout.size.pixels() * image.channels;
-  if (layout.packing.depth == Depth::u8) image.samples = std::vector<uint8_t>(count);
-  if (layout.packing.depth == Depth::u16) image.samples = std::vector<uint16_t>(count);
-  if (layout.packing.depth == Depth::f32) image.samples = std::vector<float>(count);
+  switch (layout.packing.depth) {
+    case Depth::u8:
+      image.samples = std::vector<uint8_t>(count);
+      break;
+    case Depth::u16:
+    case Depth::f16:  // as its bits
+      image.samples = std::vector<uint16_t>(count);
+      break;
+    case Depth::f32:
+      image.samples = std::vector<float>(count);
+  }
   return std::visit([](auto& samples) { return std::as_writable_bytes(std::span(samples)); }, image.samples);
 }
 

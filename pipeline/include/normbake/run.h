@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -72,7 +73,11 @@ struct RunResult {
   std::vector<std::filesystem::path> deleted_orphans;
   std::array<size_t, 5> counts{};  ///< of bakes, by status
 
-  [[nodiscard]] size_t count(BakeResult::Status status) const { return counts.at(static_cast<size_t>(status)); }
+  /// Among `bakes`, or where those were not kept, by `counts`.
+  [[nodiscard]] size_t count(BakeResult::Status status) const {
+    if (bakes.empty()) return counts.at(static_cast<size_t>(status));
+    return std::count_if(bakes.begin(), bakes.end(), [&](const BakeResult& bake) { return bake.status == status; });
+  }
   [[nodiscard]] bool succeeded() const {
     return count(BakeResult::Status::failed) + count(BakeResult::Status::cancelled) == 0;
   }
