@@ -3,9 +3,9 @@
 #   MAY_INCLUDE   the folders whose private headers it may include, as a regular expression
 #   MAY_CALL_OS   whether it may call the operating system
 
-set(private_include "^#include \"(core|pipeline|tools)/")
-set(os_include "^#include <(sys/.*|unistd|fcntl|dlfcn|dirent|sched|malloc)\\.h>|^#include <fstream>")
-set(os_call "std::filesystem::[a-z_]+\\(|directory_iterator|= std::filesystem;")
+set(private_include "^#include [\"<](core|pipeline|tools|\\.\\.)/")
+set(os_include "^#include <(sys/.*|unistd|fcntl|dlfcn|dirent|sched|malloc)\\.h>|^#include <(fstream|thread|csignal)>")
+set(os_call "std::filesystem::[a-z_]+\\(|directory_iterator|= std::filesystem;|(fopen|getenv|setenv)\\(")
 
 file(GLOB_RECURSE files "${FOLDER}/*.h" "${FOLDER}/*.cpp")
 foreach(file IN LISTS files)
