@@ -78,7 +78,9 @@ class PixelRowDecoder final : public Decoder {
       const int shift = std::countr_zero(mask);
       const uint64_t largest = mask >> shift;
       range = std::lcm(range, largest);
-      if (!std::has_single_bit(largest + 1) || bits > 32 || uint64_t{mask} >> bits != 0 || range > UINT32_MAX) {
+      const bool is_one_run = std::has_single_bit(largest + 1);
+      const bool lies_in_pixel = bits <= 32 && uint64_t{mask} >> bits == 0;
+      if (!is_one_run || !lies_in_pixel || range > UINT32_MAX) {
         throw Error(file_.name(), "its channel masks do not fit its pixels; export it again, or convert it to PNG");
       }
       fields_.push_back({.mask = mask, .shift = shift});

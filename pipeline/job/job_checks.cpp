@@ -12,6 +12,11 @@ using Entry = Value::Entry;
 
 bool has_index(const OutputTemplate& name) { return name.has("{x}") || name.has("{y}"); }
 
+bool all_inputs_have(const Job& job, std::string_view placeholder) {
+  const auto has_it = [&](const JobInput& input) { return input.pattern.has(placeholder); };
+  return !job.inputs.empty() && std::ranges::all_of(job.inputs, has_it);
+}
+
 /// Refuses the output options written in `map` that none of `formats` uses. `lack` begins the message: "CSV has no".
 void check_options_are_used(const Job& job, const Value& map, const Layer& layer,
                             const std::vector<const Writer*>& formats, std::string_view lack, Faults& faults) {
@@ -39,20 +44,19 @@ std::string surface_markers() {
 }
 
 void check_placeholders(const Job& job, const OutputTemplate& name, const Place& place) {
-  const auto inputs_have = [&](std::string_view placeholder) {
-    return !job.inputs.empty() &&
-           std::ranges::all_of(job.inputs, [&](const JobInput& input) { return input.pattern.has(placeholder); });
-  };
-  if (has_index(name) && !job.settings.tiles.tile_size && !inputs_have("{x}")) {
+  if (has_index(name) && !job.settings.tiles.tile_size && !all_inputs_have(job, "{x}")) {
     throw Error(place, name.text() + ": {x} and {y} need 'tile_size', or an input with {x} and {y}");
   }
   const bool is_cut = job.settings.tiles.tile_size && has_index(name);
-  if (is_cut && (name.has("{z}") || (name.has("{stem}") && (job.settings.tiles.mosaic || inputs_have("{x}"))))) {
+  const bool is_tile_set = job.settings.tiles.mosaic || all_inputs_have(job, "{x}");
+  const bool names_one_tile = name.has("{z}") || (name.has("{stem}") && is_tile_set);
+  if (is_cut && names_one_tile) {
     throw Error(place, name.text() +
                            ": 'tile_size' cuts a tile set anew, so its pieces have no {z} or {stem}; name them by "
                            "{x} and {y} alone, or drop 'tile_size'");
   }
-  if (name.has("{z}") && !inputs_have("{z}")) throw Error(place, name.text() + ": {z} needs an input with {z}");
+  if (name.has("{z}") && !all_inputs_have(job, "{z}"))
+    throw Error(place, name.text() + ": {z} needs an input with {z}");
   if ((name.has("{stem}") || name.has("{dir}")) && job.inputs.empty()) {
     throw Error(place,
                 name.text() + ": a " + job.kernel->name + " has no input to give {stem} or {dir}; write the name out");

@@ -38,11 +38,11 @@ void choose_edges(const Planar& own, const KernelInput& input, PlanarSettings& p
 Ground ground_of_given_pixels(const Planar& own, const KernelInput& input) {
   const auto [width, height] = own.pixel_size.value_or(std::array{1.0, 1.0});
   if (!input.georeference) return Ground::of_pixel(width, height);
-  const auto& terms = input.georeference->transform;
-  const double across = width / std::hypot(terms[1], terms[4]);
-  const double down = height / std::hypot(terms[2], terms[5]);
+  const auto [x, x_by_column, x_by_row, y, y_by_column, y_by_row] = input.georeference->transform;
+  const double across = width / std::hypot(x_by_column, y_by_column);
+  const double down = height / std::hypot(x_by_row, y_by_row);
   const Georeference resized{
-      .transform = {0, terms[1] * across, terms[2] * down, 0, terms[4] * across, terms[5] * down},
+      .transform = {0, x_by_column * across, x_by_row * down, 0, y_by_column * across, y_by_row * down},
       .crs = {.axes = input.georeference->crs.axes}};
   return true_ground(resized, input.size);
 }

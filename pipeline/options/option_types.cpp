@@ -65,6 +65,13 @@ std::string any_of(const std::vector<std::string>& schemas) {
   return fmt::format(R"({{"anyOf": [{}]}})", fmt::join(schemas, ", "));
 }
 
+/// Of "512x256", "512 × 256" or a list of two.
+std::vector<std::string> sides_of(const std::string& size) {
+  std::string text = lower_case(size);
+  for (const std::string_view separator : {", ", "×"}) text = replace_all(text, separator, "x");
+  return split(text, 'x');
+}
+
 /// `{blur: 4, weight: 0.5}` or `4:0.5`. The weight may be left out.
 std::optional<DetailLevel> parse_level(const Value& value) {
   std::vector<std::string> parts = split(value.text, ':');
@@ -155,8 +162,7 @@ OptionType<Size> size_type() {
       {fmt::format("W or WxH, each from 1 to {}", kMaxSide),
        any_of({side, pattern_schema("^[0-9]+ *([xX] *[0-9]+)?$"), list_schema(side, 2, 2)})},
       [](const std::string& text) -> std::optional<Size> {
-        const std::vector<std::string> sides =
-            split(replace_all(replace_all(lower_case(text), ", ", "x"), "×", "x"), 'x');
+        const std::vector<std::string> sides = sides_of(text);
         if (sides[0].find(',') != std::string::npos) return std::nullopt;
         const auto width = integer_in(sides.front(), 1, kMaxSide);
         const auto height = integer_in(sides.back(), 1, kMaxSide);

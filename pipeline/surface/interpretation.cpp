@@ -30,7 +30,9 @@ int sole_channel(const Metadata& metadata) {
   for (int i = 0; i < std::ssize(metadata.channel_names); ++i) {
     if (i != find_channel(metadata, "a") && i != metadata.mask_channel) others.push_back(i);
   }
-  return others.size() == 1 ? others[0] : metadata.channel_names.size() == 1 ? 0 : -1;
+  if (others.size() == 1) return others[0];
+  const bool is_alpha_alone = metadata.channel_names.size() == 1;
+  return is_alpha_alone ? 0 : -1;
 }
 
 /// `mix` is what becomes of R, G and B if no channel is named.

@@ -9,16 +9,20 @@
 namespace normbake {
 namespace {
 
-/// "512M", "1.5GB" or "2GiB", all in powers of 1024.
+/// Of "m", "mb" or "mib" and the like, all in powers of 1024. 0 for what is no unit.
+double bytes_in(const std::string& unit) {
+  if (unit.empty()) return 1;
+  const size_t power = std::string_view("bkmgt").find(unit[0]);
+  const std::string rest = unit.substr(1);
+  const bool has_usual_end = rest.empty() || rest == "b" || rest == "ib";
+  return power != std::string_view::npos && has_usual_end ? std::pow(1024, power) : 0;
+}
+
+/// "512M", "1.5GB" or "2GiB".
 uint64_t parse_memory(const std::string& given) {
   const std::string text = lower_case(given);
   const size_t digits = std::min(text.find_first_not_of("0123456789. "), text.size());
-  const std::string unit = text.substr(digits);
-  const size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0]);
-  const double number = to_number(text.substr(0, digits)).value_or(0);
-  const bool valid =
-      power != std::string_view::npos && (unit.size() < 2 || unit.substr(1) == "b" || unit.substr(1) == "ib");
-  const double bytes = valid ? number * std::pow(1024, power) : 0;
+  const double bytes = to_number(text.substr(0, digits)).value_or(0) * bytes_in(text.substr(digits));
   if (bytes < 1 || bytes > 1e18) throw Error("--memory cannot be '" + given + "'; it takes a size such as 512M or 4G");
   return static_cast<uint64_t>(bytes);
 }

@@ -191,8 +191,9 @@ void smooth_gathering(VrtTree& tree, const Smoothing& smoothing) {
     const bool picks = is_named(source.element, "SimpleSource") || is_named(source.element, "ComplexSource");
     const bool holds_heights =
         std::ranges::count(bands, source.band) > 0 && lower_case(xml_text(source.band, "ColorInterp")) != "alpha";
-    const bool needs_it = picks && holds_heights && source.is_resampled() && !source.from().covering().empty() &&
-                          !source.to().covering().empty() && is_nearest(xml_text(source.element, "resampling"));
+    const bool has_pixels = !source.from().covering().empty() && !source.to().covering().empty();
+    const bool takes_nearest = source.is_resampled() && is_nearest(xml_text(source.element, "resampling"));
+    const bool needs_it = picks && holds_heights && has_pixels && takes_nearest;
     // Later sources cover earlier ones, so only a run of them can be joined.
     if (needs_it && (previous == nullptr || !share_a_grid(*previous, source))) groups.emplace_back();
     if (needs_it) groups.back().push_back(&source);

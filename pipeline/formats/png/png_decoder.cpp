@@ -178,25 +178,38 @@ class PngDecoder final : public Decoder {
 
   void read_header(std::span<const uint8_t> header) {
     constexpr std::array kChannelsByColorType{1, 0, 3, 1, 2, 0, 4};
-    if (header.size() != 13 || header[9] >= kChannelsByColorType.size() || kChannelsByColorType[header[9]] == 0 ||
-        header[10] != 0 || header[11] != 0) {
+    enum Offset : uint8_t {
+      kWidth = 0,
+      kHeight = 4,
+      kBits = 8,
+      kColorType,
+      kCompression,
+      kFiltering,
+      kInterlace,
+      kEnd
+    };
+    constexpr int kPalette = 3;
+    const bool has_color_type = header.size() == kEnd && header[kColorType] < kChannelsByColorType.size() &&
+                                kChannelsByColorType[header[kColorType]] > 0;
+    if (!has_color_type || header[kCompression] != 0 || header[kFiltering] != 0) {
       throw fault("its header is not valid");
     }
-    const Size size = checked_size(chunks_.file().name(), big_endian_at(header.data()), big_endian_at(&header[4]));
-    const int bits = header[8];
-    const int channels = kChannelsByColorType[header[9]];
+    const Size size =
+        checked_size(chunks_.file().name(), big_endian_at(&header[kWidth]), big_endian_at(&header[kHeight]));
+    const int bits = header[kBits];
+    const int channels = kChannelsByColorType[header[kColorType]];
     constexpr int64_t kBestDeflateRatio = 1032;
     if (size.pixels() * channels * bits / 8 / kBestDeflateRatio > static_cast<int64_t>(chunks_.file().size())) {
       throw fault(fmt::format("it is too short to hold {}x{} pixels", size.width, size.height));
     }
-    indexed_ = header[9] == 3;
-    plain_ = header[12] == 0 && (bits == 8 || (bits == 16 && !indexed_));
+    indexed_ = header[kColorType] == kPalette;
+    plain_ = header[kInterlace] == 0 && (bits == 8 || (bits == 16 && !indexed_));
     stored_pixel_bytes_ = channels * bits / 8;
-    layout_ = {size,
-               bits == 16 ? SampleType::u16 : SampleType::u8,
-               indexed_ ? 3 : channels,
-               {size.width, kUnfilterRows},
-               true};
+    layout_ = {.size = size,
+               .type = bits == 16 ? SampleType::u16 : SampleType::u8,
+               .channels = indexed_ ? 3 : channels,
+               .block = {size.width, kUnfilterRows},
+               .forward_only = true};
     layout_.decoder_bytes = layout_.block.pixels() * stored_pixel_bytes_;
   }
 

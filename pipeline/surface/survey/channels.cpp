@@ -51,8 +51,10 @@ std::optional<Finding> normal_map(const Case& given) {
 
   const bool exact = sums.exactly_unit > 0.95 * sums.count && std::min(spread_x, spread_y) > 1e-4;
   const bool filtered = sums.nearly_unit > 0.5 * sums.count && is_centred;
-  const bool two_valued =
-      sums.in_disc > 0.99 * sums.count && is_centred && lacks_z && spread_x < 16 * spread_y && spread_y < 16 * spread_x;
+  constexpr double kMostElongation = 16;  // of the spread of X against that of Y
+  const bool is_round = spread_x < kMostElongation * spread_y && spread_y < kMostElongation * spread_x;
+  const bool stays_in_disc = sums.in_disc > 0.99 * sums.count;
+  const bool two_valued = stays_in_disc && is_centred && lacks_z && is_round;
   if (is_tinted || !(exact || filtered || two_valued)) return std::nullopt;
   return Finding{kNormalMap};
 }
