@@ -14,6 +14,10 @@ struct Strip {
 
   [[nodiscard]] ByteSpan row(int index) const { return {samples + index * row_bytes, row_bytes}; }
   [[nodiscard]] ByteSpan all() const { return {samples, size.height * row_bytes}; }
+  /// At most `rows` of its rows, from `first` on.
+  [[nodiscard]] Strip part(int first, int rows) const {
+    return {level, y + first, {size.width, std::min(rows, size.height - first)}, row_bytes, row(first).data()};
+  }
 };
 
 /// Packs rows and hands them on a strip at a time, while they are still in cache.

@@ -15,7 +15,8 @@ void add_output_needs(const PlannedOutput& output, MemoryNeeds& needs) {
   const uint64_t row_bytes = static_cast<uint64_t>(layout.size.width) * layout.packing.pixel_bytes();
   // A band packed, predicted and compressed; its mip levels can add as much again.
   const int copies = layout.levels > 1 ? 4 : 3;
-  needs.each_slot += kCompressorBytes + copies * row_bytes * rows;
+  const uint64_t rivals = layout.compression == Compression::small ? 3 : 0;  // results of which the smallest is kept
+  needs.each_slot += kCompressorBytes + (copies + rivals) * row_bytes * rows;
 
   const Writer* writer = find_format(output.path);
   if (writer == nullptr) return;

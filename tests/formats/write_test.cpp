@@ -223,5 +223,18 @@ TEST_F(Write, PointListsUseImageCoordinates) {
   EXPECT_THAT(empty.err, HasSubstr("in.png: warning: the mask is all solid; check 'solid' and 'threshold'"));
 }
 
+TEST_F(Write, SmallIsNeverLargerThanFast) {
+  for (const char* kind : {"rough", "smooth", "stones", "panels"}) {
+    ok(fmt::format("normbake-samples {} 2100 150 uint16 0 zip 1 in.png", kind));
+    for (const char* output : {"png --depth 8", "png", "tif", "exr"}) {
+      ok(fmt::format("normbake planar in.png -o fast.{0}; normbake planar in.png --compression small -o small.{0}",
+                     output));
+      const std::string extension(output, 3);
+      EXPECT_LE(read_text("small." + extension).size(), read_text("fast." + extension).size()) << kind << " " << output;
+      EXPECT_TRUE(same_pixels("small." + extension, "fast." + extension)) << kind << " " << output;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace normbake::test

@@ -101,7 +101,7 @@ void Deflater::choose_window(ByteSpan sample, size_t bytes_ahead) {
   const size_t half = sample.size() / 2;
   const size_t length = std::min({size_t{16} << 10U, bytes_ahead / 96, half});
   const size_t start = (half - length) / 2;
-  if (compression_ == Compression::none || length < 4096 || !worth_searching(sample, kWorthQuickSearch)) return;
+  if (compression_ != Compression::fast || length < 4096 || !worth_searching(sample, kWorthQuickSearch)) return;
   const auto try_both_halves = [&] {
     trial_.resize(0);
     isal_piece(sample.subspan(start, length), true, trial_);
@@ -117,13 +117,12 @@ void Deflater::choose_window(ByteSpan sample, size_t bytes_ahead) {
 
 void Deflater::piece(ByteSpan in, bool ends_stream, Bytes& out) {
   if (compression_ != Compression::small) return quick_piece(in, ends_stream, out);
+  if (!worth_searching(in, kWorthThoroughSearch)) return thorough_literals(in, ends_stream, out);
   const size_t start = out.size();
-  quick_piece(in, ends_stream, out);
-  searched_.resize(0);
-  if (worth_searching(in, kWorthThoroughSearch)) zlib_piece(in, 6, ends_stream, searched_);
+  zlib_piece(in, 6, ends_stream, out);
+  if (worth_searching(in, kBeyondLiterals)) return;
   as_literals_.resize(0);
-  if (!worth_searching(in, kBeyondLiterals)) thorough_literals(in, ends_stream, as_literals_);
-  keep_smaller(searched_, start, out);
+  thorough_literals(in, ends_stream, as_literals_);
   keep_smaller(as_literals_, start, out);
 }
 

@@ -12,7 +12,7 @@ struct libdeflate_compressor;
 namespace normbake {
 
 /// Deflate for one worker. Results are appended to `out`. What has no matches worth finding is coded as literals alone.
-/// The rest goes to ISA-L; under `small` also to libdeflate or zlib, and the smaller result is kept.
+/// The rest goes to ISA-L, or under `small` to zlib or libdeflate. There a `stream` is never larger than under `fast`.
 class Deflater {
  public:
   /// `always` is for rows of byte planes, as TIFF's predictor of floats makes. Matches gain a few percent there by

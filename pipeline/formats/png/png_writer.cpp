@@ -28,22 +28,21 @@ void append_chunk(std::string_view type, Bytes& out, const Fill& fill) {
   append_big_endian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(out.data()) + start + 4, checked), out);
 }
 
-int strip_rows(const OutputLayout& layout) {
-  // Under `fast` a strip stays in the second-level cache; under `small` fewer restarts matter more.
-  if (layout.compression == Compression::small) return layout.band_rows;
+/// A strip stays in the second-level cache.
+int fast_strip_rows(const OutputLayout& layout) {
   const int64_t band_bytes = int64_t{layout.size.width} * layout.packing.pixel_bytes() * layout.band_rows;
   constexpr int64_t kMostStripBytes = 400 << 10;
   const auto strips_in_band = static_cast<int>(divide_up(band_bytes, kMostStripBytes));
   return divide_up(layout.band_rows, strips_in_band);
 }
 
-class PngCompressor final : public StripCompressor {
+/// Filters and deflates the strips of one band after the other.
+class StripCoder {
  public:
-  explicit PngCompressor(const OutputLayout& layout)
-      : StripCompressor(layout, strip_rows(layout)), deflater_(layout.compression) {}
+  StripCoder(const OutputLayout& layout, Compression compression)
+      : layout_(layout), compression_(compression), deflater_(compression) {}
 
- private:
-  void compress(const Strip& strip, Chunks& out) override {
+  void code(const Strip& strip, Chunks& out) {
     // The row above a band is another worker's, so a band's first row must do without it.
     const bool starts_band = strip.y % layout_.band_rows == 0;
     if (starts_band) filter_ = choose_filter(strip);
@@ -67,6 +66,7 @@ class PngCompressor final : public StripCompressor {
     chunk.raw_size = filtered_.size();
   }
 
+ private:
   void append_filtered(PngFilter filter, ByteSpan row, const std::byte* above) {
     png_filter(filter, row, above, layout_.packing.pixel_bytes(), filtered_.extend(row.size()));
   }
@@ -74,11 +74,11 @@ class PngCompressor final : public StripCompressor {
   /// Compresses a sample of the strip under each filter. No cheaper measure sees both noise and repetition.
   PngFilter choose_filter(const Strip& strip) {
     using enum PngFilter;
-    if (layout_.compression == Compression::none) return none;
+    if (compression_ == Compression::none) return none;
     if (strip.size.height == 1) return sub;
     constexpr int kPieces = 8;
     const size_t pixel_bytes = layout_.packing.pixel_bytes();
-    const size_t sample_bytes = layout_.compression == Compression::small ? strip.all().size() / 40 : 8 << 10;
+    const size_t sample_bytes = compression_ == Compression::small ? strip.all().size() / 40 : 8 << 10;
     const size_t pixels = strip.all().size() / pixel_bytes - strip.size.width;
     const size_t piece_pixels = std::clamp<size_t>(sample_bytes / kPieces / pixel_bytes, 1, pixels);
 
@@ -103,10 +103,55 @@ class PngCompressor final : public StripCompressor {
     return best;
   }
 
+  const OutputLayout& layout_;
+  Compression compression_;
   Deflater deflater_;
   PngFilter filter_ = PngFilter::none;
   Bytes above_;
   Bytes filtered_;
+};
+
+class PngCompressor final : public StripCompressor {
+ public:
+  explicit PngCompressor(const OutputLayout& layout)
+      : StripCompressor(layout, fast_strip_rows(layout)), coder_(layout, layout.compression) {}
+
+ private:
+  void compress(const Strip& strip, Chunks& out) override { coder_.code(strip, out); }
+
+  StripCoder coder_;
+};
+
+/// Codes a whole band as one strip, since fewer restarts matter more than the cache. Its filter is a guess from a
+/// sample, so the band is also coded as under `fast`, and the smaller of the two is kept.
+class SmallPngCompressor final : public StripCompressor {
+ public:
+  explicit SmallPngCompressor(const OutputLayout& layout)
+      : StripCompressor(layout, layout.band_rows),
+        small_(layout, Compression::small),
+        fast_(layout, Compression::fast) {}
+
+ private:
+  void compress(const Strip& band, Chunks& out) override {
+    as_small_.clear();
+    small_.code(band, as_small_);
+    as_fast_.clear();
+    const int rows = fast_strip_rows(layout_);
+    for (int y = 0; y < band.size.height; y += rows) fast_.code(band.part(y, rows), as_fast_);
+
+    const Chunks& smaller = as_fast_.bytes.size() < as_small_.bytes.size() ? as_fast_ : as_small_;
+    for (const Chunks::Chunk& chunk : smaller.list) {
+      out.bytes.append(smaller.data(chunk));
+      Chunks::Chunk& copy = out.close(0, 0, chunk.y);
+      copy.raw_checksum = chunk.raw_checksum;
+      copy.raw_size = chunk.raw_size;
+    }
+  }
+
+  StripCoder small_;
+  StripCoder fast_;
+  Chunks as_small_;
+  Chunks as_fast_;
 };
 
 uint8_t color_type(ChannelSet channels) {
@@ -135,6 +180,7 @@ class PngEncoder final : public Encoder {
   }
 
   [[nodiscard]] std::unique_ptr<Compressor> make_compressor() const override {
+    if (layout_.compression == Compression::small) return std::make_unique<SmallPngCompressor>(layout_);
     return std::make_unique<PngCompressor>(layout_);
   }
 
