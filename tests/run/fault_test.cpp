@@ -177,6 +177,21 @@ TEST_F(Fault, TooLittleMemoryNamesWhatIsEnough) {
      "; normbake planar in.png -o p.png; cmp o.png p.png");
 }
 
+TEST_F(Fault, ATileThatWaitsForAllTheMemoryStaysWithinIt) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer holds on to freed memory";
+#endif
+  ok("normbake-samples rough 8192 1024 uint16 0 zip 1 tile.png");
+  ok("for tile in t_{0,1,2}_{0,1}.png; do ln tile.png $tile; done");
+  const auto peak_kib = [](const std::string& arguments) {
+    return std::stoi(ok("command time --format %M --output peak.txt normbake --quiet " + arguments + "; cat peak.txt"));
+  };
+  const int program_itself = peak_kib("sphere --size 8 -o empty.png");
+  // That is enough for one tile with its neighbours, but not for two side by side.
+  const int peak = peak_kib("planar 't_{x}_{y}.png' --overlap 0 -o 'out/{x}_{y}.png' --threads 2 --memory 85M");
+  EXPECT_LE(peak - program_itself, 85 * 1024);
+}
+
 TEST_F(Fault, NoInputOpensAConnectionOrRunsCode) {
   const File listener(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "listener");
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
