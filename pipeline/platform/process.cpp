@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 
@@ -21,10 +22,12 @@ void allow_all_open_files() {
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet
-void tune_allocator() {
-  // Freed buffers stay with the process: a batch would otherwise spend its time on page faults.
-  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
+void tune_allocator(uint64_t budget) {
+  // Freed buffers stay with the process: a batch would otherwise spend its time on page faults. They stay with the
+  // thread that had them, and come on top of the budget, so they may be only a small share of it.
+  const uint64_t most_kept = budget / 64;
+  ::mallopt(M_MMAP_THRESHOLD, static_cast<int>(std::min<uint64_t>(most_kept, 32 << 20)));
+  ::mallopt(M_TRIM_THRESHOLD, static_cast<int>(std::min<uint64_t>(most_kept, 128 << 20)));
   // Each arena but the first reserves 64 MiB. Together they get a sixteenth of the address space.
   constexpr uint64_t kAddressSpaceForEach = uint64_t{16} * 64 << 20;
   constexpr uint64_t kPlenty = 1024;
@@ -50,9 +53,9 @@ void tune_libraries() {
 
 }  // namespace
 
-void dedicate_process() {
+void dedicate_process(uint64_t memory) {
   allow_all_open_files();
-  tune_allocator();
+  tune_allocator(memory_budget(memory));
   tune_libraries();
 }
 

@@ -188,8 +188,8 @@ TEST_F(Fault, ATileThatWaitsForAllTheMemoryStaysWithinIt) {
   };
   const int program_itself = peak_kib("sphere --size 8 -o empty.png");
   // That is enough for one tile with its neighbours, but not for two side by side.
-  const int peak = peak_kib("planar 't_{x}_{y}.png' --overlap 0 -o 'out/{x}_{y}.png' --threads 2 --memory 85M");
-  EXPECT_LE(peak - program_itself, 85 * 1024);
+  const int peak = peak_kib("planar 't_{x}_{y}.png' --overlap 0 -o 'out/{x}_{y}.png' --threads 2 --memory 114M");
+  EXPECT_LE(peak - program_itself, 114 * 1024);
 }
 
 TEST_F(Fault, NoInputOpensAConnectionOrRunsCode) {

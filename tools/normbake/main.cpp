@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include "normbake/process.h"
 #include "tools/normbake/command_line.h"
 #include "tools/normbake/console.h"
 #include "tools/normbake/process.h"
@@ -15,6 +16,7 @@ ExitStatus run(std::span<const std::string> words) {
     const Command* command = parse_command_line(words, arguments);
     if (command == nullptr) return kSucceeded;
     apply_common_flags(arguments);
+    dedicate_process(arguments.run.memory);
     const Action action = command->prepare(arguments);
 
     on_error = kFailed;

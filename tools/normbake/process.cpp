@@ -44,7 +44,6 @@ void fill_closed_streams() {
 
 void set_up_process() {
   fill_closed_streams();
-  dedicate_process();
   std::set_terminate(end_cleanly);
 }
 
