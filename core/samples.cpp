@@ -57,6 +57,8 @@ void mix_channels(const std::byte* pixels, const SampleRecipe& recipe, double* H
   const T* blue = in + recipe.picks[2];
   if (step == 1) {
     for (size_t i = 0; i < count; ++i) out[i] = widen(in[i]);
+  } else if (recipe.mix == ChannelMix::single && step == 3) {  // only a constant step is vectorised well
+    for (size_t i = 0; i < count; ++i) out[i] = widen(red[i * 3]);
   } else if (recipe.mix == ChannelMix::single) {
     for (size_t i = 0; i < count; ++i) out[i] = widen(red[i * step]);
   } else if (recipe.mix == ChannelMix::luma) {
