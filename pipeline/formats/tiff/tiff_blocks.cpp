@@ -3,6 +3,7 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
+#include "pipeline/formats/running_sums.h"
 #include "pipeline/formats/tiff/tiff_predictor.h"
 
 namespace normbake {
@@ -199,7 +200,7 @@ void TiffBlocks::restore_samples(std::span<std::byte> rows) {
   for (size_t at = 0; at < rows.size(); at += row_bytes_) {
     const std::span<std::byte> row = rows.subspan(at, row_bytes_);
     if (predictor_ == PREDICTOR_HORIZONTAL) {
-      tiff_restore_integers(row, channels, bits / 8);
+      add_left(row, channels, bits / 8);
     } else {
       tiff_restore_floats(row, channels, bits / 8, scratch_.data());
     }

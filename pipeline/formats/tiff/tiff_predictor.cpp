@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "pipeline/formats/differences.h"
+#include "pipeline/formats/running_sums.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "pipeline/formats/tiff/tiff_predictor.cpp"
@@ -29,28 +30,6 @@ void predict_tiff_row(const uint8_t* row, size_t bytes, size_t channels, int sam
   difference_plane(words, count, channels, {.shift = 16, .previous_shift = 24}, out + count);
   difference_plane(words, count, channels, {.shift = 8, .previous_shift = 16}, out + 2 * count);
   difference_plane(words, count, channels, {.shift = 0, .previous_shift = 8}, out + 3 * count);
-}
-
-template <class T>
-HWY_INLINE void add_left(uint8_t* row, size_t bytes, size_t distance) {
-  T* samples = reinterpret_cast<T*>(row);
-  const size_t count = bytes / sizeof(T);
-  // One channel at a time keeps the running sum in a register.
-  for (size_t channel = 0; channel < distance; ++channel) {
-    T sum = 0;
-#pragma GCC unroll 4
-    for (size_t i = channel; i < count; i += distance) {
-      sum += samples[i];
-      samples[i] = sum;
-    }
-  }
-}
-
-void restore_tiff_integers(uint8_t* row, size_t bytes, size_t channels, int sample_bytes) {
-  if (sample_bytes == 1) add_left<uint8_t>(row, bytes, channels);
-  if (sample_bytes == 2) add_left<uint16_t>(row, bytes, channels);
-  if (sample_bytes == 4) add_left<uint32_t>(row, bytes, channels);
-  if (sample_bytes == 8) add_left<uint64_t>(row, bytes, channels);
 }
 
 /// Four running sums, interleaved, from `sums` on.
@@ -99,7 +78,7 @@ void restore_tiff_floats(uint8_t* HWY_RESTRICT row, size_t bytes, size_t channel
   const size_t count = bytes / sample_bytes;
   if (channels == 1 && sample_bytes == 4)
     return restore_single_floats(row, count, reinterpret_cast<uint32_t*>(scratch));
-  add_left<uint8_t>(row, bytes, channels);
+  add_left(std::as_writable_bytes(std::span(row, bytes)), static_cast<int>(channels), 1);
   std::memcpy(scratch, row, bytes);
   for (size_t byte = 0; byte < sample_bytes; ++byte) {
     const uint8_t* plane = scratch + (sample_bytes - 1 - byte) * count;
@@ -115,15 +94,10 @@ HWY_AFTER_NAMESPACE();
 namespace normbake {
 
 HWY_EXPORT(predict_tiff_row);
-HWY_EXPORT(restore_tiff_integers);
 HWY_EXPORT(restore_tiff_floats);
 
 void tiff_predict(std::span<const std::byte> row, int channels, int sample_bytes, std::byte* out) {
   HWY_DYNAMIC_DISPATCH(predict_tiff_row)(octets(row.data()), row.size(), channels, sample_bytes, octets(out));
-}
-
-void tiff_restore_integers(std::span<std::byte> row, int channels, int sample_bytes) {
-  HWY_DYNAMIC_DISPATCH(restore_tiff_integers)(octets(row.data()), row.size(), channels, sample_bytes);
 }
 
 void tiff_restore_floats(std::span<std::byte> row, int channels, int sample_bytes, std::byte* scratch) {

@@ -10,9 +10,6 @@ namespace normbake {
 /// `out` does not overlap `row`.
 void tiff_predict(std::span<const std::byte> row, int channels, int sample_bytes, std::byte* out);
 
-/// Undoes TIFF's predictor 2 for one row of samples of 1, 2, 4 or 8 bytes in the machine's order, in place.
-void tiff_restore_integers(std::span<std::byte> row, int channels, int sample_bytes);
-
 /// Undoes TIFF's predictor 3 for one row, in place. `scratch` is as long as the row.
 void tiff_restore_floats(std::span<std::byte> row, int channels, int sample_bytes, std::byte* scratch);
 
