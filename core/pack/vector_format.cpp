@@ -5,6 +5,8 @@
 #include <functional>
 #include <utility>
 
+#include "core/samples.h"
+
 namespace normbake {
 namespace {
 
@@ -50,9 +52,7 @@ Swizzle VectorFormat::axes() const {
 
 void VectorFormat::decode(std::array<std::vector<double>, 3>& rows) const {
   if (range == Range::unsigned_unit) {
-    for (std::vector<double>& row : rows) {
-      for (double& channel : row) channel = 2 * channel - 1;
-    }
+    for (std::vector<double>& row : rows) map_values({.scale = 2, .offset = -1}, row);
   }
   if (encoding != Encoding::xyz) {
     for (size_t i = 0; i < rows[0].size(); ++i) {

@@ -1,9 +1,10 @@
 #include "pipeline/inspect/check.h"
 
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <map>
-#include <numeric>
+#include <unordered_map>
 
 namespace normbake {
 namespace {
@@ -12,66 +13,43 @@ using Vector = std::array<double, 3>;
 
 Vector vector_at(const VectorRow& row, size_t i) { return {row.xyz[0][i], row.xyz[1][i], row.xyz[2][i]}; }
 
-double step(double a, double b) { return std::isfinite(a - b) ? std::abs(a - b) : 0; }
+/// How often each nearly flat vector occurs in a band. Only the first few thousand distinct ones are counted.
+class FlatCounts {
+ public:
+  void add(const VectorRow& row) {
+    constexpr double kMostTilt = 0.012;
+    const auto& [x, y, z] = row.xyz;
+    for (size_t i = 0; i < x.size(); ++i) {
+      if (std::abs(x[i]) + std::abs(y[i]) >= 2 * kMostTilt) continue;  // nearly all, by one predictable branch
+      const bool is_near_flat = std::abs(x[i]) < kMostTilt && std::abs(y[i]) < kMostTilt && z[i] > 0;
+      if (is_near_flat && row.mask[i] > 0) add(vector_at(row, i));
+    }
+  }
 
-double distance(const Vector& a, const Vector& b) { return step(a[0], b[0]) + step(a[1], b[1]) + step(a[2], b[2]); }
+  void add_to(std::map<Vector, int64_t>& totals) const {
+    for (const auto& [vector, count] : counts_) totals[vector] += count;
+  }
 
-double distance(const VectorRow& a, const VectorRow& b) {
-  double sum = 0;
-  for (size_t i = 0; i < a.mask.size(); ++i) sum += distance(vector_at(a, i), vector_at(b, i));
-  return sum;
-}
+ private:
+  struct Hash {
+    size_t operator()(const Vector& vector) const {
+      constexpr double kUnevenWeight = 1031.7;  // so that few vectors have the same sum
+      const double sum = (vector[0] * kUnevenWeight + vector[1]) * kUnevenWeight + vector[2];
+      return std::bit_cast<uint64_t>(sum);
+    }
+  };
 
-/// Sums over a band. They are added up in order, so that threads do not change the result.
-struct Sums {
-  enum Index : uint8_t { pixels, length, unit, x, y, away, grey, ab, aa, bb, ab_squared, count };
+  void add(const Vector& vector) {
+    constexpr size_t kMostValues = 4096;
+    if (const auto known = counts_.find(vector); known != counts_.end()) {
+      ++known->second;
+    } else if (counts_.size() < kMostValues) {
+      counts_.emplace(vector, 1);
+    }
+  }
 
-  std::array<double, count> of{};
-  std::map<Vector, int64_t> near_flat;
-  double sharpest_row_step = 0;
+  std::unordered_map<Vector, int64_t, Hash> counts_;
 };
-
-void add_lengths(const VectorRow& row, Sums& sums) {
-  constexpr size_t kMostFlatValues = 4096;
-  for (size_t i = 0; i < row.mask.size(); ++i) {
-    if (!(row.mask[i] > 0)) continue;
-    const auto [x, y, z] = vector_at(row, i);
-    const double length = std::sqrt(x * x + y * y + z * z);
-    sums.of[Sums::pixels] += 1;
-    if (std::isnan(length)) continue;
-    sums.of[Sums::length] += length;
-    sums.of[Sums::unit] += std::abs(length - 1) < 0.1 ? 1 : 0;
-    sums.of[Sums::x] += x;
-    sums.of[Sums::y] += y;
-    sums.of[Sums::away] += z < -0.01 ? 1 : 0;
-    sums.of[Sums::grey] += x == y && y == z ? 1 : 0;
-    const bool near_flat = std::abs(x) < 0.012 && std::abs(y) < 0.012 && z > 0;
-    if (near_flat && (sums.near_flat.size() < kMostFlatValues || sums.near_flat.contains({x, y, z})))
-      ++sums.near_flat[{x, y, z}];
-  }
-}
-
-/// A slope field has no curl: how its X part changes upwards (a) equals how its Y part changes to the right (b).
-/// With Y flipped the two are opposite.
-void add_curl(const VectorRow& above, const VectorRow& below, Sums& sums) {
-  const auto usable = [](const VectorRow& row, size_t i) { return row.mask[i] > 0 && row.xyz[2][i] > 0.2; };
-  const auto slope = [](const VectorRow& row, size_t axis, size_t i) { return row.xyz[axis][i] / row.xyz[2][i]; };
-  for (size_t i = 0; i + 1 < above.mask.size(); ++i) {
-    if (!usable(above, i) || !usable(above, i + 1) || !usable(below, i) || !usable(below, i + 1)) continue;
-    // Paired so that a map with relief along one axis gives exactly 0.
-    double a = (slope(above, 0, i) - slope(below, 0, i)) + (slope(above, 0, i + 1) - slope(below, 0, i + 1));
-    double b = (slope(above, 1, i + 1) - slope(above, 1, i)) + (slope(below, 1, i + 1) - slope(below, 1, i));
-    if (!std::isfinite(a + b)) continue;
-    // Lossy formats spoil the sharpest edges, so those must not outvote the rest.
-    const double weight = 1 / std::sqrt(1 + 16 * (a * a + b * b));
-    a *= weight;
-    b *= weight;
-    sums.of[Sums::ab] += a * b;
-    sums.of[Sums::aa] += a * a;
-    sums.of[Sums::bb] += b * b;
-    sums.of[Sums::ab_squared] += a * b * a * b;
-  }
-}
 
 /// The steps across a seam, and between the two pairs of lines next to it.
 struct Seam {
@@ -92,108 +70,186 @@ struct Seam {
   std::array<Steps, 3> of_axis;
   double sharpest_inside = 0;  ///< the largest step between two lines of the image that run like the seam
 
-  void add(const Vector& second_last, const Vector& last, const Vector& first, const Vector& second) {
+  /// The pixels on a line across the seam, in the order of `lines_at_seam`.
+  void add(const std::array<Vector, 4>& pixels) {
+    const auto& [second_last, last, first, second] = pixels;
     for (size_t k = 0; k < of_axis.size(); ++k) {
-      of_axis[k].across += step(last[k], first[k]);
-      of_axis[k].beside += (step(second_last[k], last[k]) + step(first[k], second[k])) / 2;
+      of_axis[k].across += step_between(last[k], first[k]);
+      of_axis[k].beside += (step_between(second_last[k], last[k]) + step_between(first[k], second[k])) / 2;
     }
   }
 
   /// A crease may lie right on the border. Like any crease it keeps the slope along itself, and it has its like inside.
   [[nodiscard]] bool is_hidden(size_t along_axis, int length) const {
     const Steps all = of_axis[0] + of_axis[1] + of_axis[2];
-    return all.are_alike(length) || (of_axis[along_axis].are_alike(length) && all.across <= kAlike * sharpest_inside);
+    const bool is_crease = of_axis[along_axis].are_alike(length) && all.across <= kAlike * sharpest_inside;
+    return all.are_alike(length) || is_crease;
   }
 };
 
-void judge_convention(const Sums& sums, Findings& findings) {
-  const auto& of = sums.of;
-  if (of[Sums::aa] == 0 || of[Sums::bb] == 0) return;
-  findings.curl_agreement = of[Sums::ab] / std::sqrt(of[Sums::aa] * of[Sums::bb]);
-  // The agreement must be strong, and rest on more than a few pixels.
-  const bool clear =
-      std::abs(findings.curl_agreement) > 0.25 && std::abs(of[Sums::ab]) > 3 * std::sqrt(of[Sums::ab_squared]);
-  if (clear && findings.share_facing_away < 0.05)
-    findings.convention = of[Sums::ab] > 0 ? Convention::opengl : Convention::directx;
+/// Of `count` rows or columns: the second last, the last, the first and the second.
+std::array<int, 4> lines_at_seam(int count) { return {std::max(0, count - 2), count - 1, 0, std::min(1, count - 1)}; }
+
+/// What one band contributes. The bands are added up in order, so that threads do not change the result.
+struct Band {
+  LengthSums lengths;
+  CurlSums curl;
+  FlatCounts near_flat;
+  Seam side_seam;
+  double sharpest_row_step = 0;
+};
+
+/// What the pixels of a whole map add up to.
+struct Totals {
+  LengthSums lengths;
+  CurlSums curl;
+  std::map<Vector, int64_t> near_flat;
+  Seam side_seam;  ///< between the right border and the left
+  Seam end_seam;   ///< between the bottom and the top
+
+  void add(const Band& band) {
+    lengths += band.lengths;
+    curl += band.curl;
+    band.near_flat.add_to(near_flat);
+    std::ranges::transform(side_seam.of_axis, band.side_seam.of_axis, side_seam.of_axis.begin(), std::plus());
+    end_seam.sharpest_inside = std::max(end_seam.sharpest_inside, band.sharpest_row_step);
+  }
+};
+
+/// One pass over a map. Any thread may measure a band.
+class Measurement {
+ public:
+  Measurement(const NormalMap& map, int band_rows)
+      : map_(map),
+        size_(map.size()),
+        band_rows_(band_rows),
+        bands_(divide_up(size_.height, band_rows)),
+        column_steps_(size_.width) {}
+
+  void measure_band(int top, int rows) {
+    VectorFormat undo = map_.format().vectors;
+    undo.convention = Convention::opengl;  // that is for the pixels to say
+    NormalMap::Reader reader(map_, undo, top, rows);
+    Band& band = bands_[top / band_rows_];
+    VectorRow above;
+    VectorRow row;
+    SlopeRow slopes_above;
+    SlopeRow slopes;
+    std::vector<double> steps_to_left(size_.width);
+    if (top > 0) {
+      reader.read(top - 1, above);
+      find_slopes(above, slopes_above);
+    }
+    for (int y = top; y < top + rows; ++y) {
+      reader.read(y, row);
+      find_slopes(row, slopes);
+      band.lengths += sum_lengths(row);
+      band.near_flat.add(row);
+      add_steps_to_left(row, steps_to_left);
+      note_seams(row, y, band);
+      if (y > 0) {
+        band.curl += sum_curl(slopes_above, slopes);
+        band.sharpest_row_step = std::max(band.sharpest_row_step, sum_steps(above, row));
+      }
+      std::swap(above, row);
+      std::swap(slopes_above, slopes);
+    }
+    constexpr double kLargestStep = 6;  // from -1 to 1 in all three components
+    for (int x = 0; x < size_.width; ++x) {
+      const double steps = std::min(steps_to_left[x], kLargestStep * rows);
+      column_steps_[x] += std::llround(kUnitsInStep * steps);
+    }
+  }
+
+  [[nodiscard]] Totals totals() const {
+    Totals totals;
+    for (const Band& band : bands_) totals.add(band);
+    const int64_t sharpest_column = *std::ranges::max_element(column_steps_);
+    totals.side_seam.sharpest_inside = static_cast<double>(sharpest_column) / kUnitsInStep;
+    const auto& [second_last, last, first, second] = end_rows_;
+    for (int x = 0; x < size_.width; ++x) {
+      totals.end_seam.add({vector_at(second_last, x), vector_at(last, x), vector_at(first, x), vector_at(second, x)});
+    }
+    return totals;
+  }
+
+ private:
+  static constexpr double kUnitsInStep = 256;
+
+  void note_seams(const VectorRow& row, int y, Band& band) {
+    const auto [second_last, last, first, second] = lines_at_seam(size_.width);
+    band.side_seam.add(
+        {vector_at(row, second_last), vector_at(row, last), vector_at(row, first), vector_at(row, second)});
+    for (size_t k = 0; k < end_rows_.size(); ++k) {
+      if (y == lines_at_seam(size_.height)[k]) end_rows_[k] = row;
+    }
+  }
+
+  const NormalMap& map_;
+  Size size_;
+  int band_rows_;
+  std::vector<Band> bands_;
+  std::vector<std::atomic<int64_t>> column_steps_;  ///< integers, which add up alike in any order
+  std::array<VectorRow, 4> end_rows_;               ///< see `lines_at_seam`
+};
+
+/// A map in tangent space has a smaller share of normals that face away.
+constexpr double kFewFacingAway = 0.05;
+
+void judge_lengths(const NormalMap& map, const LengthSums& sums, Findings& findings) {
+  if (sums.pixels == 0) {  // wholly masked
+    findings.is_normal_map = map.is_recorded();
+    return;
+  }
+  findings.mean_length = sums.length / sums.pixels;
+  findings.share_of_unit_length = sums.of_unit_length / sums.pixels;
+  findings.share_facing_away = sums.facing_away / sums.pixels;
+  // Filtering and JPEG shorten the vectors of many real maps. Such a map must at least face the viewer on the whole.
+  const double mean_tilt = std::hypot(sums.x, sums.y) / sums.pixels;
+  const bool faces_viewer = mean_tilt < 0.25 && findings.share_facing_away < kFewFacingAway;
+  const bool unit_enough = findings.share_of_unit_length >= (faces_viewer ? 0.5 : 0.95);
+  const bool is_grey = sums.grey / sums.pixels >= 0.9;
+  findings.is_normal_map = unit_enough && !is_grey;
 }
 
-void find_flat_value(const NormalMap& map, const Sums& sums, Findings& findings) {
-  if (sums.near_flat.empty()) return;
-  const auto& [flat, count] =
-      *std::ranges::max_element(sums.near_flat, {}, [](const auto& entry) { return entry.second; });
-  findings.share_flat = static_cast<double>(count) / sums.of[Sums::pixels];
+void judge_convention(const CurlSums& curl, Findings& findings) {
+  if (curl.aa == 0 || curl.bb == 0) return;
+  findings.curl_agreement = curl.ab / std::sqrt(curl.aa * curl.bb);
+  const bool is_strong = std::abs(findings.curl_agreement) > 0.25;
+  const bool rests_on_many_pixels = std::abs(curl.ab) > 3 * std::sqrt(curl.ab_squared);
+  if (is_strong && rests_on_many_pixels && findings.share_facing_away < kFewFacingAway)
+    findings.convention = curl.ab > 0 ? Convention::opengl : Convention::directx;
+}
+
+void find_flat_value(const NormalMap& map, const Totals& totals, Findings& findings) {
+  if (totals.near_flat.empty()) return;
+  const auto count_of = [](const auto& entry) { return entry.second; };
+  const auto& [flat, count] = *std::ranges::max_element(totals.near_flat, {}, count_of);
+  findings.share_flat = static_cast<double>(count) / totals.lengths.pixels;
   const bool is_signed = map.format().vectors.range == Range::signed_unit;
-  for (size_t k = 0; k < flat.size(); ++k)
-    findings.flat[k] = (is_signed ? flat[k] : (flat[k] + 1) / 2) * map.full_scale();
+  for (size_t k = 0; k < flat.size(); ++k) {
+    const double stored = is_signed ? flat[k] : (flat[k] + 1) / 2;
+    findings.flat[k] = stored * map.full_scale();
+  }
 }
 
 }  // namespace
 
 Findings check_map(const NormalMap& map, const InspectOptions& options) {
   const Size size = map.size();
-  VectorFormat undo = map.format().vectors;
-  undo.convention = Convention::opengl;  // that is for the pixels to say
-
   BandPass pass = plan_inspection({&map}, band_rows_for(size.width, 0), options);
-  std::vector<Sums> bands(divide_up(size.height, pass.band_rows));
-  std::vector<Seam> side_seams(bands.size());
-  std::vector<std::atomic<int64_t>> column_steps(size.width);  // in 256ths: integers add up alike in any order
-  std::array<VectorRow, 4> end_rows;                           // second last, last, first, second
-  const auto ends = [](int count) { return std::array{std::max(0, count - 2), count - 1, 0, std::min(1, count - 1)}; };
-  pass.produce = [&](int top, int rows, const PlaneSink&) {
-    NormalMap::Reader reader(map, undo, top, rows);
-    Sums& sums = bands[top / pass.band_rows];
-    const std::array columns = ends(size.width);
-    VectorRow above;
-    VectorRow row;
-    std::vector<double> steps_to_left(size.width);
-    if (top > 0) reader.read(top - 1, above);
-    for (int y = top; y < top + rows; ++y, std::swap(above, row)) {
-      reader.read(y, row);
-      add_lengths(row, sums);
-      if (y > 0) {
-        add_curl(above, row, sums);
-        sums.sharpest_row_step = std::max(sums.sharpest_row_step, distance(above, row));
-      }
-      for (int x = 1; x < size.width; ++x) steps_to_left[x] += distance(vector_at(row, x - 1), vector_at(row, x));
-      side_seams[top / pass.band_rows].add(vector_at(row, columns[0]), vector_at(row, columns[1]),
-                                           vector_at(row, columns[2]), vector_at(row, columns[3]));
-      for (size_t k = 0; k < end_rows.size(); ++k) {
-        if (y == ends(size.height)[k]) end_rows[k] = row;
-      }
-    }
-    for (int x = 0; x < size.width; ++x) column_steps[x] += std::llround(256 * std::min(steps_to_left[x], 6.0 * rows));
-  };
+  Measurement measurement(map, pass.band_rows);
+  pass.produce = [&](int top, int rows, const PlaneSink&) { measurement.measure_band(top, rows); };
   run_band_pass(pass, {});
+  const Totals totals = measurement.totals();
 
-  Sums total;
-  std::array<Seam, 2> seams;
-  for (size_t band = 0; band < bands.size(); ++band) {
-    std::ranges::transform(total.of, bands[band].of, total.of.begin(), std::plus());
-    for (const auto& [value, count] : bands[band].near_flat) total.near_flat[value] += count;
-    std::ranges::transform(seams[0].of_axis, side_seams[band].of_axis, seams[0].of_axis.begin(), std::plus());
-    seams[1].sharpest_inside = std::max(seams[1].sharpest_inside, bands[band].sharpest_row_step);
-  }
-  seams[0].sharpest_inside = static_cast<double>(std::ranges::max_element(column_steps)->load()) / 256;
-  for (int x = 0; x < size.width; ++x) {
-    seams[1].add(vector_at(end_rows[0], x), vector_at(end_rows[1], x), vector_at(end_rows[2], x),
-                 vector_at(end_rows[3], x));
-  }
-
-  const double pixels = std::max(1.0, total.of[Sums::pixels]);
-  Findings findings{.mean_length = total.of[Sums::length] / pixels,
-                    .share_of_unit_length = total.of[Sums::unit] / pixels,
-                    .share_facing_away = total.of[Sums::away] / pixels};
-  // Filtering and JPEG shorten the vectors of many real maps. Such a map must at least face the viewer on the whole.
-  const bool faces_viewer =
-      std::hypot(total.of[Sums::x], total.of[Sums::y]) / pixels < 0.25 && findings.share_facing_away < 0.05;
-  const bool unit_enough = findings.share_of_unit_length >= (faces_viewer ? 0.5 : 0.95);
-  const bool is_grey = total.of[Sums::grey] / pixels >= 0.9;
-  const bool wholly_masked = total.of[Sums::pixels] == 0;
-  findings.is_normal_map = wholly_masked ? map.is_recorded() : unit_enough && !is_grey;
-  find_flat_value(map, total, findings);
-  judge_convention(total, findings);
-  findings.tiles = {seams[0].is_hidden(1, size.height), seams[1].is_hidden(0, size.width)};
+  Findings findings;
+  judge_lengths(map, totals.lengths, findings);
+  find_flat_value(map, totals, findings);
+  judge_convention(totals.curl, findings);
+  constexpr size_t kX = 0;
+  constexpr size_t kY = 1;
+  findings.tiles = {totals.side_seam.is_hidden(kY, size.height), totals.end_seam.is_hidden(kX, size.width)};
   return findings;
 }
 

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <mutex>
-#include <numbers>
 
 #include "pipeline/inspect/picture.h"
 
@@ -36,22 +35,20 @@ class AngleHistogram {
   std::vector<int64_t> bins_ = std::vector<int64_t>((std::bit_cast<uint32_t>(180.0F) >> kDroppedBits) + 1);
 };
 
-float angle_between(const VectorRow& a, const VectorRow& b, size_t i) {
-  const auto& [ax, ay, az] = a.xyz;
-  const auto& [bx, by, bz] = b.xyz;
-  const double cx = ay[i] * bz[i] - az[i] * by[i];
-  const double cy = az[i] * bx[i] - ax[i] * bz[i];
-  const double cz = ax[i] * by[i] - ay[i] * bx[i];
-  const double sine = std::sqrt(cx * cx + cy * cy + cz * cz);
-  const double cosine = ax[i] * bx[i] + ay[i] * by[i] + az[i] * bz[i];
-  constexpr double kDegrees = 180 / std::numbers::pi;
-  // Nearly all angles are small, and for those the series is exact to a float.
-  if (const double t = sine / cosine; cosine > 0 && t < 0.02) return static_cast<float>(kDegrees * t * (1 - t * t / 3));
-  if (sine + std::abs(cosine) > 0) return std::min(180.0F, static_cast<float>(kDegrees * std::atan2(sine, cosine)));
-  const auto is_vector = [&](const VectorRow& row) {
-    return std::hypot(row.xyz[0][i], row.xyz[1][i], row.xyz[2][i]) > 0;
-  };
-  return is_vector(a) == is_vector(b) ? 0 : 180;
+/// Until the bands are joined, a band's `mean` is the sum of its angles.
+void add_row(std::span<const float> angles, int y, AngleHistogram& counts, Comparison& band) {
+  double sum = 0;
+  float largest = 0;
+  for (const float angle : angles) {
+    counts.add(angle);
+    sum += angle;
+    largest = std::max(largest, angle);
+  }
+  band.mean += sum;
+  if (largest <= band.largest) return;
+  band.largest = largest;
+  band.x = static_cast<int>(std::ranges::find(angles, largest) - angles.begin());
+  band.y = y;
 }
 
 /// From black at 0, through red and yellow, to white at 1.
@@ -78,19 +75,17 @@ Comparison compare_maps(const NormalMap& first, const NormalMap& second, const s
     NormalMap::Reader second_reader(second, {}, top, rows);
     VectorRow a;
     VectorRow b;
+    std::vector<float> angles(size.width);
     const ColorRow colors(size.width);
     AngleHistogram counts;
     Comparison band;
     for (int y = top; y < top + rows; ++y) {
       first_reader.read(y, a);
       second_reader.read(y, b);
-      for (int x = 0; x < size.width; ++x) {
-        const float angle = angle_between(a, b, x);
-        counts.add(angle);
-        band.mean += angle;
-        if (angle > band.largest) band = {.mean = band.mean, .largest = angle, .x = x, .y = y};
-        if (picture) colors.set(x, heat(static_cast<float>(angle / white_angle)));
-      }
+      find_angles(a, b, angles);
+      add_row(angles, y, counts, band);
+      if (!picture) continue;
+      for (int x = 0; x < size.width; ++x) colors.set(x, heat(static_cast<float>(angles[x] / white_angle)));
       sink(y, colors.planes());
     }
     bands[top / pass.band_rows] = band;

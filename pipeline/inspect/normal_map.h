@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/vector_rows.h"
 #include "normbake/inspect.h"
 #include "pipeline/formats/record.h"
 #include "pipeline/plan/bands.h"
@@ -7,12 +8,6 @@
 #include "pipeline/surface/raster.h"
 
 namespace normbake {
-
-/// One row of a normal map.
-struct VectorRow {
-  std::array<std::vector<double>, 3> xyz;  ///< not normalised; NaN where the file has NaN
-  std::vector<double> mask;
-};
 
 /// Any normal map, ours or not, for `check`, `compare` and `preview`. Without a record of normbake's it is
 /// taken as unsigned `xyz` (or `xy` if it has two channels), and as signed if it holds negative floats.

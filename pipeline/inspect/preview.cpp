@@ -1,6 +1,7 @@
 #include "pipeline/inspect/preview.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "pipeline/inspect/picture.h"
 
@@ -10,15 +11,8 @@ namespace {
 constexpr Color kBackground{0.11F, 0.13F, 0.17F};
 constexpr Color kArrow{1, 0.55F, 0.15F};
 
-/// Means over the map's pixels under one pixel of the preview. All but `mask` are weighted by the mask.
-struct Cell {
-  float light = 0;
-  float x = 0;
-  float y = 0;
-  float mask = 0;
-  float tilted = 0;        ///< the share that is not flat
-  float out_of_plane = 0;  ///< the share that is neither flat nor in the image's plane
-};
+/// Means over the map's pixels under one pixel of the preview.
+using Cell = Shading<float>;
 
 /// The map, reduced by a whole factor while it streams.
 class Reduced {
@@ -42,11 +36,13 @@ class Reduced {
     pass.produce = [&](int top, int rows, const PlaneSink&) {
       NormalMap::Reader reader(map, undo, top, rows);
       VectorRow row;
+      ShadingColumns columns;
       for (int y = top; y < top + rows; ++y) {
         reader.read(y, row);
         if (globe) to_tangent_space(row, longitudes, globe->first_latitude + y * globe->latitude_step);
-        const int cell_top = y / factor * factor;
-        add_row(row, y, std::min(factor, full.height - cell_top));
+        add_shading(row, columns);
+        const int rows_in_cell = y % factor + 1;
+        if (rows_in_cell == factor || y + 1 == full.height) move_to_cells(columns, y / factor, rows_in_cell);
       }
     };
     run_band_pass(pass, {});
@@ -80,30 +76,23 @@ class Reduced {
     }
   }
 
-  void add_row(const VectorRow& row, int y, int cell_height) {
-    const int width = static_cast<int>(row.mask.size());
-    for (int column = 0; column < size_.width; ++column) {
-      Cell& cell = cells_[static_cast<size_t>(y / factor_) * size_.width + column];
-      const int begin = column * factor_;
-      const int end = std::min(width, begin + factor_);
-      const float share = 1.0F / static_cast<float>((end - begin) * cell_height);
-      for (int i = begin; i < end; ++i) {
-        const auto nx = static_cast<float>(row.xyz[0][i]);
-        const auto ny = static_cast<float>(row.xyz[1][i]);
-        const auto nz = static_cast<float>(row.xyz[2][i]);
-        const float weight = share * static_cast<float>(row.mask[i]);
-        const float length = std::sqrt(nx * nx + ny * ny + nz * nz);
-        if (!(length * weight > 0)) continue;
-        const bool tilted = nx * nx + ny * ny > 1e-3F;
-        const float facing_light = (0.55F * (ny - nx) + 0.63F * nz) / length;  // from the top left, 39 degrees up
-        cell.light += weight * std::max(0.0F, facing_light);
-        cell.x += weight * nx;
-        cell.y += weight * ny;
-        cell.mask += weight;
-        cell.tilted += tilted ? weight : 0;
-        cell.out_of_plane += tilted && std::abs(nz) > 0.15F ? weight : 0;
+  /// Fills a row of cells from the sums over `rows` rows of the map, and empties those.
+  void move_to_cells(ShadingColumns& columns, int cell_row, int rows) {
+    Cell* cells = &cells_[static_cast<size_t>(cell_row) * size_.width];
+    const auto move = [&](std::vector<float>& sums, float Cell::*mean) {
+      for (int x = 0; x < size_.width; ++x) {
+        const auto first = sums.begin() + int64_t{x} * factor_;
+        const int64_t count = std::min<int64_t>(factor_, sums.end() - first);
+        cells[x].*mean = std::accumulate(first, first + count, 0.0F) / static_cast<float>(count * rows);
       }
-    }
+      sums.clear();
+    };
+    move(columns.light, &Cell::light);
+    move(columns.x, &Cell::x);
+    move(columns.y, &Cell::y);
+    move(columns.mask, &Cell::mask);
+    move(columns.tilted, &Cell::tilted);
+    move(columns.out_of_plane, &Cell::out_of_plane);
   }
 
   Size size_;
@@ -115,10 +104,14 @@ class Reduced {
 bool is_on_surface(const Reduced& reduced, int x, int y, float dx, float dy) {
   const auto steps_inside = [&](float sign) {
     for (int step = 1;; ++step) {
-      const auto column = static_cast<int>(std::lround(static_cast<float>(x) + sign * dx * static_cast<float>(step)));
-      const auto row = static_cast<int>(std::lround(static_cast<float>(y) + sign * dy * static_cast<float>(step)));
-      if (Rect{column, row, 1, 1}.clipped(Rect::of(reduced.size())).empty()) return step;
-      if (const Cell& cell = reduced.at(column, row); cell.x * dx - cell.y * dy <= 0.1F * cell.mask) return step;
+      const float distance = sign * static_cast<float>(step);
+      const auto column = static_cast<int>(std::lround(static_cast<float>(x) + distance * dx));
+      const auto row = static_cast<int>(std::lround(static_cast<float>(y) + distance * dy));
+      const bool is_outside = column < 0 || row < 0 || column >= reduced.size().width || row >= reduced.size().height;
+      if (is_outside) return step;
+      const Cell& cell = reduced.at(column, row);
+      const float agreement = cell.x * dx - cell.y * dy;  // a normal's Y points up, and `dy` down
+      if (agreement <= 0.1F * cell.mask) return step;
     }
   };
   return std::abs(steps_inside(1) - steps_inside(-1)) <= 1;
@@ -134,7 +127,9 @@ void draw_arrows(const Reduced& reduced, int zoom, Picture& picture) {
     for (int x = 0; x < size.width; ++x) {
       const Cell& cell = reduced.at(x, y);
       const float length = std::hypot(cell.x, cell.y);
-      if (crowded[static_cast<size_t>(y) * size.width + x] || length <= 0.5F * cell.mask) continue;
+      const bool has_room = !crowded[static_cast<size_t>(y) * size.width + x];
+      const bool has_direction = length > 0.5F * cell.mask;
+      if (!has_room || !has_direction) continue;
       const float dx = cell.x / length;
       const float dy = -cell.y / length;
       if (!is_on_surface(reduced, x, y, dx, dy)) continue;
@@ -151,14 +146,17 @@ void draw_arrows(const Reduced& reduced, int zoom, Picture& picture) {
 Picture paint(const Reduced& reduced, int longest_side) {
   const bool arrows = reduced.is_two_dimensional();
   // Arrows need room, so a small level is enlarged.
-  const int zoom = arrows ? std::max(1, longest_side / std::max(reduced.size().width, reduced.size().height)) : 1;
-  Picture picture{{reduced.size().width * zoom, reduced.size().height * zoom}};
+  const Size cells = reduced.size();
+  const int zoom_that_fits = longest_side / std::max(cells.width, cells.height);
+  const int zoom = arrows ? std::max(1, zoom_that_fits) : 1;
+  Picture picture{.size = {cells.width * zoom, cells.height * zoom}};
   for (int y = 0; y < picture.size.height; ++y) {
     for (int x = 0; x < picture.size.width; ++x) {
       const Cell& cell = reduced.at(x / zoom, y / zoom);
       const float lit = cell.mask > 0 ? cell.light / cell.mask : 0;
       const float grey = arrows ? 0.4F + 0.7F * lit : 0.06F + 0.94F * lit;
-      picture.at(x, y) = blend(kBackground, {grey, grey, grey}, std::min(1.0F, arrows ? cell.tilted : cell.mask));
+      const float coverage = arrows ? cell.tilted : cell.mask;
+      picture.at(x, y) = blend(kBackground, {grey, grey, grey}, std::min(1.0F, coverage));
     }
   }
   if (arrows) draw_arrows(reduced, zoom, picture);
