@@ -1,3 +1,4 @@
+#include "pipeline/formats/exr/zip_exr_decoder.h"
 #include "pipeline/formats/reader.h"
 
 namespace normbake {
@@ -5,7 +6,9 @@ namespace {
 
 Fit probe(const FileHead& head) { return head.by_signature({"\x76\x2f\x31\x01"}); }
 
-void open(const FileHead& /*head*/, ImageFile& image) { read_header(oiio_opener("openexr"), image); }
+void open(const FileHead& /*head*/, ImageFile& image) {
+  if (!try_read_header(open_zip_exr, image)) read_header(oiio_opener("openexr"), image);
+}
 
 }  // namespace
 
