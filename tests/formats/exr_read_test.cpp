@@ -75,7 +75,8 @@ TEST_F(ExrRead, OtherKindsAreDeclined) {
 }
 
 TEST_F(ExrRead, DamageAndTruncationAreFound) {
-  for (const char* options : {"", "--tile 32 16"}) {
+  // Halves, so that the last chunk shrinks: only a compressed one has a checksum.
+  for (const char* options : {"-d half", "-d half --tile 32 16"}) {
     make(1, options);
     const std::string whole = read_text("a.exr");
     std::string damaged = whole;
@@ -87,6 +88,12 @@ TEST_F(ExrRead, DamageAndTruncationAreFound) {
     EXPECT_THAT(fails(1, "normbake planar short.exr -o out.png --amplitude 1"),
                 HasSubstr("short.exr: cannot be decoded"));
   }
+}
+
+TEST_F(ExrRead, ADamagedHeaderIsFound) {
+  make(1, "");
+  ok("sed s/box2i/box2j/ a.exr >damaged.exr");
+  EXPECT_THAT(fails(1, "normbake planar damaged.exr -o out.png --amplitude 1"), HasSubstr("cannot be decoded"));
 }
 
 TEST_F(PublicData, EveryExrReadsAsThroughOpenImageIO) {

@@ -26,6 +26,8 @@ bool succeeded(exr_result_t result) { return result == EXR_ERR_SUCCESS; }
 /// Null if the header cannot be read.
 Context open_context(const Path& path) {
   exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
+  // Otherwise the library guesses its way past damage.
+  options.flags = EXR_CONTEXT_FLAG_STRICT_HEADER | EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
   options.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
   exr_context_t context = nullptr;
   return Context(succeeded(exr_start_read(&context, path.c_str(), &options)) ? context : nullptr);
