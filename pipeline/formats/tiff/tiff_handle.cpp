@@ -47,7 +47,8 @@ TiffHandle::TiffHandle(const File& file, OutputFile* output, const char* mode) :
   const auto seek = [](thandle_t handle, toff_t offset, int whence) -> toff_t {
     auto& self = *static_cast<TiffHandle*>(handle);
     if (whence == SEEK_CUR) offset += self.position_;
-    if (whence == SEEK_END) offset += self.file_.size();
+    // An output's end includes the writes that are still held.
+    if (whence == SEEK_END) offset += self.output_ != nullptr ? self.output_->size() : self.file_.size();
     self.position_ = offset;
     return offset;
   };
