@@ -39,25 +39,34 @@ void add_reader(const std::string& name, const std::string& convert) {
   });
 }
 
-/// Returns the seconds spent in the ordered stage.
-double write_normals(const std::vector<Rows<float>>& planes, OpenOutput& output) {
+/// The parts of a writer's time that more cores may not shorten.
+struct SerialSeconds {
+  double ordered = 0;  ///< placing the bands, and finishing the file
+  double writing = 0;  ///< done by any worker, but most file systems let in one writer at a time
+};
+
+double seconds_for(const std::function<void()>& work) {
+  const auto start = Clock::now();
+  work();
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+void write_normals(const std::vector<Rows<float>>& planes, OpenOutput& output, SerialSeconds& seconds) {
   const Size size = output.layout.size;
   const std::vector<uint8_t> surface(size.width, 1);
   const std::unique_ptr<Compressor> compressor = output.encoder->make_compressor();
   const KernelRowAdapter adapter(output.layout.packing.planes(), size.width);
   Chunks chunks;
-  Clock::duration ordered{};
+  HeldWrites held;
   for (int y = 0; y < size.height; ++y) {
     const NormalRow row{size.width, planes[0][y], planes[1][y], planes[2][y], planes[2][y], nullptr, surface.data()};
     compressor->add_row(0, y, adapter.planes_of(row), chunks);
     if ((y + 1) % output.layout.band_rows != 0 && y + 1 < size.height) continue;
-    const auto start = Clock::now();
-    output.encoder->append(chunks);
-    if (y + 1 == size.height) output.encoder->finish();
-    ordered += Clock::now() - start;
+    seconds.ordered += seconds_for([&] { output.band_output().place(chunks, held); });
+    seconds.writing += seconds_for([&] { output.file.carry_out(held); });
     chunks.clear();
   }
-  return std::chrono::duration<double>(ordered).count();
+  seconds.ordered += seconds_for([&] { output.encoder->finish(); });
 }
 
 void add_writer(const std::string& name, const OutputSettings& settings) {
@@ -71,13 +80,14 @@ void add_writer(const std::string& name, const OutputSettings& settings) {
       for (int i = 0; i < size.pixels(); ++i) plane[i / size.width][i % size.width] = normals[i].*component;
     }
     const Path path = "out/" + name;
-    double ordered = 0;
+    SerialSeconds seconds;
     while (state.KeepRunning()) {
       OpenOutput output(path, plan_layout(path, settings, {size, band_rows_for(size.width, 1)}));
-      ordered += write_normals(planes, output);
+      write_normals(planes, output, seconds);
       state.counters["output_bytes"] = static_cast<double>(output.file.size());
     }
-    state.counters["ordered_share"] = {ordered, benchmark::Counter::kIsRate};
+    state.counters["ordered_share"] = {seconds.ordered, benchmark::Counter::kIsRate};
+    state.counters["write_share"] = {seconds.writing, benchmark::Counter::kIsRate};
   })->UseRealTime();
 }
 

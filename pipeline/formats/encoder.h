@@ -77,7 +77,8 @@ class Encoder {
   virtual ~Encoder() = default;
   /// May be called from any thread at any time.
   [[nodiscard]] virtual std::unique_ptr<Compressor> make_compressor() const = 0;
-  /// The chunks of each level arrive in order.
+  /// The chunks of each level arrive in order. What it writes is held, and carried out by a worker: so it must not
+  /// read the file, nor write any byte twice. `finish` may do both.
   virtual void append(const Chunks& chunks) = 0;
   virtual void finish() = 0;
 };

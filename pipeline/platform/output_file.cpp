@@ -105,12 +105,33 @@ void OutputFile::remove_leftovers(const Path& path) {
 }
 
 void OutputFile::write_at(uint64_t offset, ByteSpan bytes) {
-  file_.write(offset, bytes);
+  if (held_ != nullptr) {
+    held_->add(offset, bytes);
+  } else {
+    write_now(offset, bytes);
+  }
   // Libraries that lay out a file themselves write past the end without reserving.
   const uint64_t written_end = offset + bytes.size();
   uint64_t end = end_;
   while (end < written_end && !end_.compare_exchange_weak(end, written_end)) {
   }
+}
+
+void OutputFile::write_now(uint64_t offset, ByteSpan bytes) { file_.write(offset, bytes); }
+
+void OutputFile::hold_writes(HeldWrites& held, const std::function<void()>& place) {
+  held_ = &held;
+  try {
+    place();
+  } catch (...) {
+    held_ = nullptr;
+    throw;
+  }
+  held_ = nullptr;
+}
+
+void OutputFile::carry_out(const HeldWrites& held) {
+  held.for_each([this](uint64_t offset, ByteSpan bytes) { write_now(offset, bytes); });
 }
 
 File OutputFile::make_spool() const {

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "pipeline/platform/file.h"
+#include "pipeline/platform/held_writes.h"
 
 namespace normbake {
 
@@ -42,6 +43,12 @@ class OutputFile {
   [[nodiscard]] uint64_t reserve(uint64_t bytes) { return end_.fetch_add(bytes); }
   void append(ByteSpan bytes) { write_at(reserve(bytes.size()), bytes); }
 
+  /// While `place` runs, `write_at` only adds to `held`, and no other thread may call it. Held writes are carried out
+  /// in any order, so `place` must not read the file, nor write a byte that may still be held.
+  void hold_writes(HeldWrites& held, const std::function<void()>& place);
+  /// Any thread may call it at any time.
+  void carry_out(const HeldWrites& held);
+
   /// A nameless file on the same disk, which is gone once closed.
   [[nodiscard]] File make_spool() const;
 
@@ -54,9 +61,12 @@ class OutputFile {
   void commit();
 
  private:
+  void write_now(uint64_t offset, ByteSpan bytes);
+
   Path target_;
   Path hidden_;
   File file_;
+  HeldWrites* held_ = nullptr;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<off_t> written_back_ = 0;
 };

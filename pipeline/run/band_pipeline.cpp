@@ -20,6 +20,7 @@ struct Slot {
   MapMaker maps;
   std::vector<std::unique_ptr<Compressor>> compressors;  ///< by output
   std::vector<Chunks> chunks;
+  std::vector<HeldWrites> writes;
   SumRows halved;  ///< the band at half its width, on its way to the mip levels
   SumRows scratch;
   std::vector<MipBand> mip_bands;
@@ -48,12 +49,8 @@ class BandPipeline {
         tbb::make_filter<void, Slot*>(kInOrder, [this](tbb::flow_control& control) { return next_band(control); }) &
         stage(kParallel, &BandPipeline::encode);
     if (mips_) front = front & stage(kInOrder, &BandPipeline::reduce) & stage(kParallel, &BandPipeline::encode_mips);
-    const auto write_back = tbb::make_filter<Slot*, void>(kParallel, [this](Slot* /*free again*/) {
-      for (const BandOutput& output : outputs_) {
-        if (output.file != nullptr) output.file->start_writeback(pass_.page_cache);
-      }
-    });
-    tbb::parallel_pipeline(pass_.slots, front & stage(kInOrder, &BandPipeline::append) & write_back);
+    const auto back = tbb::make_filter<Slot*, void>(kParallel, [this](Slot* slot) { write(*slot); });
+    tbb::parallel_pipeline(pass_.slots, front & stage(kInOrder, &BandPipeline::place) & back);
     // A pipeline that is cancelled from outside returns as if it had finished.
     if (rows_written_ != pass_.size.height) throw Error("cancelled");
     for (const BandOutput& output : outputs_) output.encoder.finish();
@@ -78,6 +75,7 @@ class BandPipeline {
   void encode(Slot& slot) {
     pass_.cancel.check();
     slot.chunks.resize(outputs_.size());
+    slot.writes.resize(outputs_.size());
     for (size_t i = slot.compressors.size(); i < outputs_.size(); ++i)
       slot.compressors.push_back(outputs_[i].encoder.make_compressor());
     if (mips_ && slot.halved.empty()) {
@@ -117,13 +115,20 @@ class BandPipeline {
     slot.mip_bands.clear();
   }
 
-  void append(Slot& slot) {
-    for (size_t i = 0; i < outputs_.size(); ++i) {
-      outputs_[i].encoder.append(slot.chunks[i]);
-      slot.chunks[i].clear();
-    }
+  void place(Slot& slot) {
+    for (size_t i = 0; i < outputs_.size(); ++i) outputs_[i].place(slot.chunks[i], slot.writes[i]);
     rows_written_ += slot.rows;
     if (pass_.on_written) pass_.on_written(slot.rows);
+  }
+
+  void write(Slot& slot) {
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      if (OutputFile* file = outputs_[i].file) {
+        file->carry_out(slot.writes[i]);
+        file->start_writeback(pass_.page_cache);
+      }
+      slot.chunks[i].clear();
+    }
     const std::lock_guard lock(mutex_);
     free_.push_back(&slot);
   }
@@ -141,6 +146,12 @@ class BandPipeline {
 };
 
 }  // namespace
+
+void BandOutput::place(const Chunks& chunks, HeldWrites& held) const {
+  if (file == nullptr) return encoder.append(chunks);
+  held.start(chunks.bytes.view());
+  file->hold_writes(held, [&] { encoder.append(chunks); });
+}
 
 OpenOutput::OpenOutput(const Path& path, OutputLayout planned)
     : layout(std::move(planned)), file(path), encoder(format_of(path).make_encoder(file, layout)) {}

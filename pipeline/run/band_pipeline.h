@@ -13,6 +13,9 @@ struct BandOutput {
   const OutputLayout& layout;
   Encoder& encoder;
   OutputFile* file = nullptr;  ///< what the encoder writes to, if that is a file
+
+  /// The ordered step: gives the chunks their places in the file. They must last until `held` is carried out.
+  void place(const Chunks& chunks, HeldWrites& held) const;
 };
 
 /// An output file being written. It must not move, since its encoder refers to the rest.
@@ -34,13 +37,13 @@ struct BandPass {
   /// Makes the rows [y, y + rows). It is called from many threads at once.
   std::function<void(int y, int rows, const PlaneSink& sink)> produce;
   MapSettings maps;  ///< for the planes that outputs want and `produce` does not give
-  /// Called in order, once a band is written.
+  /// Called in order, once a band has its place in the outputs.
   std::function<void(int rows)> on_written;
   Cancel cancel;
   PageCache page_cache = PageCache::release;
 };
 
-/// Produces, encodes and compresses bands in parallel, appends them in order, and finishes the encoders.
+/// Produces, compresses and writes bands in parallel, and finishes the encoders. Only their places are found in order.
 void run_band_pass(const BandPass& pass, std::span<const BandOutput> outputs);
 
 }  // namespace normbake

@@ -154,5 +154,27 @@ TEST_F(Writers, AppendingGoesBehindAllThatIsReservedOrWritten) {
   EXPECT_EQ(read_text("text"), "abcdefg");
 }
 
+TEST_F(Writers, HeldWritesKeepTheirPlacesWhateverTheirOrder) {
+  OutputFile file("text");
+  const ByteSpan lasting = bytes_of("abcdef");
+  std::array<HeldWrites, 2> held;
+  for (size_t i = 0; i < held.size(); ++i) {
+    held[i].start(lasting);
+    file.hold_writes(held[i], [&] {
+      std::string frame = std::to_string(i);
+      file.append(bytes_of(frame));
+      frame = "?";
+      file.append(lasting.subspan(3 * i, 1));
+      file.append(lasting.subspan(3 * i + 1, 2));
+    });
+  }
+  EXPECT_EQ(file.file().size(), 0);
+  file.carry_out(held[1]);
+  file.carry_out(held[0]);
+  file.append(bytes_of("."));
+  file.commit();
+  EXPECT_EQ(read_text("text"), "0abc1def.");
+}
+
 }  // namespace
 }  // namespace normbake::test
