@@ -106,7 +106,7 @@ void add_floor() {
       for (int y = 0; y < size.height; y += 64) {
         input.read(uint64_t{2} * y * size.width, std::span(band).first(size_t{2} * 64 * size.width));
         output.append(band);
-        output.start_writeback(PageCache::release);
+        output.start_writeback();
       }
       output.sync();
       output.commit();

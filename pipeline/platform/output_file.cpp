@@ -117,7 +117,10 @@ void OutputFile::write_at(uint64_t offset, ByteSpan bytes) {
   }
 }
 
-void OutputFile::write_now(uint64_t offset, ByteSpan bytes) { file_.write(offset, bytes); }
+void OutputFile::write_now(uint64_t offset, ByteSpan bytes) {
+  file_.write(offset, bytes);
+  if (watcher_) watcher_(offset, bytes);
+}
 
 void OutputFile::hold_writes(HeldWrites& held, const std::function<void()>& place) {
   held_ = &held;
@@ -141,15 +144,14 @@ File OutputFile::make_spool() const {
   return spool;
 }
 
-void OutputFile::start_writeback(PageCache cache) {
+void OutputFile::start_writeback() {
   constexpr off_t kStep = 8 << 20;
   constexpr off_t kOnItsWay = 4 * kStep;
   const off_t end = static_cast<off_t>(file_.size()) / kStep * kStep;
   off_t start = written_back_;
   if (end <= start || !written_back_.compare_exchange_strong(start, end)) return;
   ::sync_file_range(file_.descriptor(), start, end - start, SYNC_FILE_RANGE_WRITE);
-  if (cache == PageCache::release && end > kOnItsWay)
-    ::posix_fadvise(file_.descriptor(), 0, end - kOnItsWay, POSIX_FADV_DONTNEED);
+  if (end > kOnItsWay) ::posix_fadvise(file_.descriptor(), 0, end - kOnItsWay, POSIX_FADV_DONTNEED);
 }
 
 void OutputFile::sync() const {

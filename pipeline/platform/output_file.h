@@ -7,10 +7,6 @@
 
 namespace normbake {
 
-/// What becomes of a large output's pages once they are on disk. Released ones are used again, which is quicker than
-/// finding fresh ones and leaves other files cached. They are worth keeping if the output is about to be read.
-enum class PageCache { release, keep };
-
 /// A file that appears under its name only when it is complete and on disk.
 ///
 /// Until `commit` it is a hidden file in the same folder, locked while its writer lives. The hidden name follows
@@ -49,12 +45,17 @@ class OutputFile {
   /// Any thread may call it at any time.
   void carry_out(const HeldWrites& held);
 
+  using Watcher = std::function<void(uint64_t offset, ByteSpan bytes)>;
+  /// From now on, `watcher` is called after each write, by the thread that made it.
+  void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+
   /// A nameless file on the same disk, which is gone once closed.
   [[nodiscard]] File make_spool() const;
 
   /// Lets the disk start on what has been written, so that `sync` has little left to wait for.
-  /// Any thread may call it at any time.
-  void start_writeback(PageCache cache);
+  /// Pages that are on disk are released, since using them again is quicker than finding fresh ones and leaves other
+  /// files cached. Any thread may call it at any time.
+  void start_writeback();
   /// Waits for the disk, which is when a full one or a failing server may first show.
   void sync() const;
   /// Replaces the old file. Call `sync` first.
@@ -67,6 +68,7 @@ class OutputFile {
   Path hidden_;
   File file_;
   HeldWrites* held_ = nullptr;
+  Watcher watcher_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<off_t> written_back_ = 0;
 };

@@ -72,19 +72,18 @@ void BakePlan::run_into(const std::function<std::unique_ptr<Encoder>(const Outpu
 }
 
 std::vector<std::unique_ptr<OpenOutput>> BakePlan::run(const std::function<void(double)>& on_progress, Cancel cancel,
-                                                       PageCache page_cache) const {
+                                                       Hashing hashing) const {
   std::vector<std::unique_ptr<OpenOutput>> finished(target_count_);
   for (const Pass& pass : passes_) {
     std::vector<std::unique_ptr<OpenOutput>> outputs;
     std::vector<BandOutput> band_outputs;
     for (const auto& [path, layout] : pass.outputs) {
-      outputs.push_back(std::make_unique<OpenOutput>(path, layout));
+      outputs.push_back(std::make_unique<OpenOutput>(path, layout, hashing));
       band_outputs.push_back(outputs.back()->band_output());
     }
     const double share_of_row = 1.0 / pass.area.height / static_cast<double>(passes_.size());
     BandPass bands = bands_of(pass, cancel);
     bands.on_written = [&](int rows) { on_progress(rows * share_of_row); };
-    bands.page_cache = page_cache;
     run_band_pass(bands, band_outputs);
     for (size_t i = 0; i < outputs.size(); ++i) finished[pass.target_indices[i]] = std::move(outputs[i]);
   }

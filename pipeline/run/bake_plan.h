@@ -18,7 +18,7 @@ class BakePlan {
   /// Returns the outputs in the order of the targets, complete and on disk, but not yet under their names.
   /// `on_progress` gets the share of the bake that each band adds.
   [[nodiscard]] std::vector<std::unique_ptr<OpenOutput>> run(const std::function<void(double)>& on_progress,
-                                                             Cancel cancel, PageCache page_cache) const;
+                                                             Cancel cancel, Hashing hashing) const;
 
   /// For one target that is no file. `make_encoder` gets a layout that outlives the encoder.
   void run_into(const std::function<std::unique_ptr<Encoder>(const OutputLayout&)>& make_encoder, Cancel cancel) const;

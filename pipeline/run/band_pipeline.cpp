@@ -125,7 +125,7 @@ class BandPipeline {
     for (size_t i = 0; i < outputs_.size(); ++i) {
       if (OutputFile* file = outputs_[i].file) {
         file->carry_out(slot.writes[i]);
-        file->start_writeback(pass_.page_cache);
+        file->start_writeback();
       }
       slot.chunks[i].clear();
     }
@@ -153,8 +153,11 @@ void BandOutput::place(const Chunks& chunks, HeldWrites& held) const {
   file->hold_writes(held, [&] { encoder.append(chunks); });
 }
 
-OpenOutput::OpenOutput(const Path& path, OutputLayout planned)
-    : layout(std::move(planned)), file(path), encoder(format_of(path).make_encoder(file, layout)) {}
+OpenOutput::OpenOutput(const Path& path, OutputLayout planned, Hashing hashing)
+    : layout(std::move(planned)), file(path), hash(file.file()) {
+  if (hashing == Hashing::on) file.watch([this](uint64_t offset, ByteSpan bytes) { hash.add(offset, bytes); });
+  encoder = format_of(path).make_encoder(file, layout);
+}
 
 void run_band_pass(const BandPass& pass, std::span<const BandOutput> outputs) { BandPipeline(pass, outputs).run(); }
 

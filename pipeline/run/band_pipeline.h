@@ -5,6 +5,7 @@
 
 #include "pipeline/formats/encoder.h"
 #include "pipeline/platform/cancel.h"
+#include "pipeline/state/content_hash.h"
 
 namespace normbake {
 
@@ -18,14 +19,17 @@ struct BandOutput {
   void place(const Chunks& chunks, HeldWrites& held) const;
 };
 
+enum class Hashing { off, on };
+
 /// An output file being written. It must not move, since its encoder refers to the rest.
 struct OpenOutput {
-  OpenOutput(const Path& path, OutputLayout planned);
+  OpenOutput(const Path& path, OutputLayout planned, Hashing hashing = Hashing::off);
 
   [[nodiscard]] BandOutput band_output() { return {.layout = layout, .encoder = *encoder, .file = &file}; }
 
   OutputLayout layout;
   OutputFile file;
+  RunningHash hash;
   std::unique_ptr<Encoder> encoder;
 };
 
@@ -40,7 +44,6 @@ struct BandPass {
   /// Called in order, once a band has its place in the outputs.
   std::function<void(int rows)> on_written;
   Cancel cancel;
-  PageCache page_cache = PageCache::release;
 };
 
 /// Produces, compresses and writes bands in parallel, and finishes the encoders. Only their places are found in order.

@@ -8,7 +8,6 @@
 #include "pipeline/plan/own_outputs.h"
 #include "pipeline/platform/paths.h"
 #include "pipeline/platform/too_little_memory.h"
-#include "pipeline/state/content_hash.h"
 
 namespace normbake {
 namespace {
@@ -158,9 +157,8 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
   const auto on_progress = [&](double share) {
     meter_.advance(result.index, share, std::llround(share * static_cast<double>(result.pixels)));
   };
-  const PageCache page_cache =
-      state_ != nullptr ? PageCache::keep : PageCache::release;  // the state hashes each output
-  commit(attempt, scene, area, plan.run(on_progress, cancel_, page_cache));
+  const Hashing hashing = state_ != nullptr ? Hashing::on : Hashing::off;
+  commit(attempt, scene, area, plan.run(on_progress, cancel_, hashing));
   result.status = Status::built;
   result.warning = setup.warning;
   // The kernel's warning is about a whole surface: one tile may well be all sky.
@@ -176,7 +174,7 @@ void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area,
   std::vector<std::string> hashes(outputs.size());
   if (state_ != nullptr) {
     for (size_t i = 0; i < outputs.size(); ++i) {
-      hashes[i] = hash_content(outputs[i]->file.file(), cancel_);
+      hashes[i] = outputs[i]->hash.finish(cancel_);
       state_->announce(attempt.stale[i], inputs, hashes[i], {attempt.result.scale, attempt.result.pixels});
     }
   }

@@ -1,5 +1,9 @@
 // The writers and the band pass, called directly with planes that are no normals.
+#include <fmt/core.h>
+#include <xxhash.h>
+
 #include <array>
+#include <random>
 
 #include "pipeline/formats/formats.h"
 #include "pipeline/formats/strip_compressor.h"
@@ -112,6 +116,55 @@ TEST_F(Writers, Ktx2TakesOneToFourChannels) {
       image.samples.push_back(static_cast<float>(static_cast<uint8_t>(code)) / 255);
     }
     EXPECT_EQ(worst_error(image, given, stored), 0);
+  }
+}
+
+/// The hash as 1.0.0 defined it, which the states that it wrote still hold.
+std::string plain_hash(std::string_view content) {
+  constexpr size_t kPieceBytes = 256 << 10;
+  std::vector<XXH128_hash_t> pieces;
+  for (size_t start = 0; start < content.size(); start += kPieceBytes) {
+    const std::string_view piece = content.substr(start, kPieceBytes);
+    pieces.push_back(XXH3_128bits(piece.data(), piece.size()));
+  }
+  const XXH128_hash_t hash = XXH3_128bits(pieces.data(), pieces.size() * sizeof(XXH128_hash_t));
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+TEST_F(Writers, TheRunningHashIsThatOfTheFileAfterAnyWrites) {
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    std::mt19937 random(seed);
+    OutputFile file("scattered");
+    RunningHash hash(file.file());
+    file.watch([&](uint64_t offset, ByteSpan bytes) { hash.add(offset, bytes); });
+    // Steps of 64 KiB make holes, overlaps and counts that fill a piece by chance.
+    const size_t step = seed % 2 == 0 ? 64 << 10 : 50'001;
+    for (unsigned write = 0; write < seed % 9; ++write) {
+      const std::string text(random() % 9 * step, static_cast<char>('a' + write));
+      file.write_at(random() % 12 * step, bytes_of(text));
+    }
+    const std::string expected = plain_hash(file.file().read_text(SIZE_MAX));
+    ASSERT_EQ(hash.finish({}), expected) << seed;
+    ASSERT_EQ(hash_content(file.file(), {}), expected) << seed;
+  }
+}
+
+TEST_F(Writers, AJobRecordsTheHashOfEachFinishedFile) {
+  write_image("in.tif", noise_image({1100, 900}));
+  std::string outputs = "{path: out/mips.tif, mips: true}, {path: out/mips.exr, mips: true}";
+  for (const Writer& writer : writers()) {
+    if (writer.kind != Writer::Kind::point_list) outputs += ", out/plain" + writer.extensions[0];
+  }
+  write_text("job.yaml", fmt::format("jobs:\n"
+                                     "  - {{kernel: planar, input: in.tif, amplitude: 1, outputs: [{}]}}\n"
+                                     "  - {{kernel: centroid, input: in.tif, outputs: [out/a.csv, out/a.json]}}\n",
+                                     outputs));
+  ok("normbake run job.yaml --threads 4");
+  const std::string state = ok("find .job.yaml.normbake -type f -exec cat {} +");
+  const std::vector<std::string> names = files_in("out");
+  EXPECT_EQ(names.size(), writers().size() + 2);
+  for (const std::string& name : names) {
+    EXPECT_NE(state.find(plain_hash(read_text("out/" + name))), std::string::npos) << name;
   }
 }
 
