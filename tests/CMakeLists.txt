@@ -52,6 +52,7 @@ target_link_libraries(sharing_tests PRIVATE normbake::pipeline fmt::fmt GTest::g
 add_library(network_mock MODULE support/network_mock.cpp)
 target_compile_features(network_mock PRIVATE cxx_std_20)
 add_dependencies(sharing_tests network_mock)
+add_dependencies(pipeline_tests network_mock)
 foreach(system nfs smb)
   add_test(NAME Journals.On.${system} COMMAND sharing_tests --gtest_filter=Journals.*)
   set_property(TEST Journals.On.${system} PROPERTY ENVIRONMENT

@@ -85,9 +85,11 @@ std::vector<std::unique_ptr<OpenOutput>> BakePlan::run(const std::function<void(
     BandPass bands = bands_of(pass, cancel);
     bands.on_written = [&](int rows) { on_progress(rows * share_of_row); };
     run_band_pass(bands, band_outputs);
-    for (size_t i = 0; i < outputs.size(); ++i) finished[pass.target_indices[i]] = std::move(outputs[i]);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      outputs[i]->encoder.reset();  // with all that it holds
+      finished[pass.target_indices[i]] = std::move(outputs[i]);
+    }
   }
-  for (const auto& output : finished) output->file.sync();
   return finished;
 }
 

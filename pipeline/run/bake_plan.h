@@ -15,7 +15,7 @@ class BakePlan {
   /// The largest of its passes.
   [[nodiscard]] const MemoryPlan& memory() const { return memory_; }
 
-  /// Returns the outputs in the order of the targets, complete and on disk, but not yet under their names.
+  /// Returns the outputs in the order of the targets, complete, but not yet flushed nor under their names.
   /// `on_progress` gets the share of the bake that each band adds.
   [[nodiscard]] std::vector<std::unique_ptr<OpenOutput>> run(const std::function<void(double)>& on_progress,
                                                              Cancel cancel, Hashing hashing) const;

@@ -34,7 +34,7 @@ class Batch {
   /// Finishes the tasks that have nothing to do, so that the time left is judged from the others alone.
   void drop_up_to_date(std::vector<size_t>& chosen) {
     constexpr size_t kDropped = SIZE_MAX;
-    in_lanes(chosen.size(), [&](size_t i) {
+    in_lanes(chosen.size(), [&](int /*lane*/, size_t i) {
       if (std::optional<BakeResult> result = runner_.if_up_to_date(tasks_[chosen[i]], chosen[i])) {
         meter_.finish(std::move(*result));
         chosen[i] = kDropped;
@@ -57,34 +57,45 @@ class Batch {
   }
 
   /// Each lane takes the next number. A lane with none left helps with the work of the others.
-  static void in_lanes(size_t count, const std::function<void(size_t)>& work) {
+  static void in_lanes(size_t count, const std::function<void(int lane, size_t index)>& work) {
     std::atomic<size_t> next = 0;
-    const auto lane = [&](int) {
+    const auto run_lane = [&](int lane) {
       // Isolation keeps a thread that waits for its bands from starting another lane beneath them.
-      for (size_t i = next++; i < count; i = next++) tbb::this_task_arena::isolate([&] { work(i); });
+      for (size_t i = next++; i < count; i = next++) tbb::this_task_arena::isolate([&] { work(lane, i); });
     };
-    tbb::parallel_for(0, lanes_for(count), lane, tbb::simple_partitioner());
+    tbb::parallel_for(0, lanes_for(count), run_lane, tbb::simple_partitioner());
   }
 
-  /// Returns false if the task must wait for more memory.
-  bool run_task(size_t index, const Allowance& allowance) {
-    std::optional<BakeResult> result = runner_.run(tasks_[index], index, allowance);
-    if (!result) return false;
-    meter_.finish(std::move(*result));
+  void finish(std::unique_ptr<Attempt> attempt) {
+    if (attempt) meter_.finish(runner_.finish(*attempt));
+  }
+
+  /// Returns false if the task must wait for more memory. `flushing` is the lane's task that the disk still works on.
+  bool run_task(size_t index, const Allowance& allowance, std::unique_ptr<Attempt>& flushing) {
+    std::unique_ptr<Attempt> attempt = runner_.start(tasks_[index], index, allowance);
+    if (!attempt) return false;
+    finish(std::exchange(flushing, std::move(attempt)));
+    if (!flushing->is_flushing()) finish(std::move(flushing));
     return true;
   }
 
   void run_phase(const Phase& phase, uint64_t budget) {
     if (phase.tasks.empty()) return;
     const int lanes = lanes_for(phase.tasks.size());
-    const Allowance share{(budget - phase.shared_cache_bytes) / lanes, lanes, phase.shared_cache_bytes};
+    const Allowance share{.bytes = (budget - phase.shared_cache_bytes) / lanes,
+                          .lanes = lanes,
+                          .shared_cache_bytes = phase.shared_cache_bytes,
+                          .may_flush_behind = affordable_threads(2 * lanes) == 2 * lanes};
+    std::vector<std::unique_ptr<Attempt>> flushing(lanes);
     std::vector<std::atomic<bool>> put_off(phase.tasks.size());
-    in_lanes(phase.tasks.size(), [&](size_t i) { put_off[i] = !run_task(phase.tasks[i], share); });
+    in_lanes(phase.tasks.size(),
+             [&](int lane, size_t i) { put_off[i] = !run_task(phase.tasks[i], share, flushing[lane]); });
+    for (std::unique_ptr<Attempt>& attempt : flushing) finish(std::move(attempt));
 
     const Scene* scene = tasks_.outline(phase.tasks[0]).scene;
     if (scene != nullptr) scene->surface().cache().clear();  // a task that gets all the memory gets the cache's too
     for (size_t i = 0; i < phase.tasks.size(); ++i) {
-      if (put_off[i]) run_task(phase.tasks[i], {.bytes = budget});
+      if (put_off[i]) run_task(phase.tasks[i], {.bytes = budget}, flushing[0]);
     }
     if (scene != nullptr) scene->surface().cache().clear();
   }

@@ -18,6 +18,9 @@ using Status = BakeResult::Status;
 /// A whole surface whose files keep changing fails after so many bakes.
 constexpr int kMostBakes = 3;
 
+/// A larger tile takes much longer to bake than to flush, and should not wait that long for its name.
+constexpr int64_t kMostPixelsToFlushBehind = 1 << 20;
+
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 BakeResult start_result(const Task& task, size_t index) {
@@ -60,25 +63,48 @@ std::optional<BakeResult> TaskRunner::if_up_to_date(const Task& task, size_t ind
   return std::nullopt;  // its run will fail, and say why
 }
 
-std::optional<BakeResult> TaskRunner::run(const Task& task, size_t index, const Allowance& allowance) const {
+std::unique_ptr<Attempt> TaskRunner::start(Task task, size_t index, const Allowance& allowance) const {
   const auto start = Clock::now();
-  BakeResult result = start_result(task, index);
-  Attempt attempt{task, allowance, result, task.targets};
+  auto attempt = std::make_unique<Attempt>();
+  attempt->allowance = allowance;
+  attempt->result = start_result(task, index);
+  attempt->stale = task.targets;
+  attempt->task = std::move(task);
   try {
     cancel_.check();
-    if (task.error.empty()) build(attempt);
+    if (attempt->task.error.empty()) build(*attempt);
   } catch (const TooLittleMemory&) {
-    if (allowance.is_a_share()) return std::nullopt;
-    result.error = describe_failure(task.subject()) + describe_outputs(attempt);
+    if (allowance.is_a_share()) return nullptr;
+    note_failure(*attempt);
   } catch (...) {
-    if (cancel_.requested() && attempt.replaced == 0) {
-      result.status = Status::cancelled;
-    } else {
-      result.error = describe_failure(task.subject()) + describe_outputs(attempt);
-    }
+    note_failure(*attempt);
   }
-  result.seconds = seconds_since(start);
-  return result;
+  attempt->result.seconds = seconds_since(start);
+  return attempt;
+}
+
+BakeResult TaskRunner::finish(Attempt& attempt) const {
+  const auto start = Clock::now();
+  try {
+    if (attempt.is_flushing()) {
+      attempt.flush.get();
+      commit(attempt, *attempt.task.scene, attempt.task.area);
+    }
+  } catch (...) {
+    note_failure(attempt);
+  }
+  attempt.outputs.clear();
+  attempt.result.seconds += seconds_since(start);
+  return std::move(attempt.result);
+}
+
+/// Call it while the exception is being handled.
+void TaskRunner::note_failure(Attempt& attempt) const {
+  if (cancel_.requested() && attempt.replaced == 0) {
+    attempt.result.status = Status::cancelled;
+  } else {
+    attempt.result.error = describe_failure(attempt.task.subject()) + describe_outputs(attempt);
+  }
 }
 
 std::string TaskRunner::describe_outputs(const Attempt& attempt) {
@@ -140,9 +166,8 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
   const Allowance& allowance = attempt.allowance;
   const bool is_tile = attempt.task.scene != nullptr;
   const Rect area = is_tile ? attempt.task.area : Rect::of(scene.surface().size());
-  const KernelSetup& setup = scene.north_up().setup;
   BakeResult& result = attempt.result;
-  result.scale = setup.scale;
+  result.scale = scene.north_up().setup.scale;
   result.pixels = area.size().pixels();
 
   const BakePlan plan(scene, area, attempt.stale, allowance.bytes);
@@ -158,15 +183,21 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
     meter_.advance(result.index, share, std::llround(share * static_cast<double>(result.pixels)));
   };
   const Hashing hashing = state_ != nullptr ? Hashing::on : Hashing::off;
-  commit(attempt, scene, area, plan.run(on_progress, cancel_, hashing));
-  result.status = Status::built;
-  result.warning = setup.warning;
-  // The kernel's warning is about a whole surface: one tile may well be all sky.
-  if (result.warning.empty() && !is_tile) result.warning = setup.warning_after_bake();
+  attempt.outputs = plan.run(on_progress, cancel_, hashing);
+  const auto flush = [&outputs = attempt.outputs] {
+    for (const auto& output : outputs) output->file.sync();
+  };
+  if (is_tile && allowance.may_flush_behind && result.pixels <= kMostPixelsToFlushBehind) {
+    // If no thread can be started, it is deferred to `finish`.
+    attempt.flush = std::async(std::launch::async | std::launch::deferred, flush);
+  } else {
+    flush();
+    commit(attempt, scene, area);
+  }
 }
 
-void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area,
-                        const std::vector<std::unique_ptr<OpenOutput>>& outputs) const {
+void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area) const {
+  const std::vector<std::unique_ptr<OpenOutput>> outputs = std::move(attempt.outputs);
   // In this order, the hash is of what was baked: no file has changed between its opening and the check.
   const std::string inputs = state_ != nullptr ? state_->hash_inputs(attempt.task) : "";
   scene.check_unchanged(area);
@@ -184,6 +215,13 @@ void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area,
     attempt.result.bytes += outputs[i]->file.file().size();
     if (state_ != nullptr) state_->confirm(attempt.stale[i], outputs[i]->file.file(), hashes[i]);
   }
+
+  const KernelSetup& setup = scene.north_up().setup;
+  BakeResult& result = attempt.result;
+  result.status = Status::built;
+  result.warning = setup.warning;
+  // The kernel's warning is about a whole surface: one tile may well be all sky.
+  if (result.warning.empty() && attempt.task.scene == nullptr) result.warning = setup.warning_after_bake();
 }
 
 }  // namespace normbake

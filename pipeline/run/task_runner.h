@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "normbake/run.h"
 #include "pipeline/run/bake_plan.h"
 #include "pipeline/run/progress_meter.h"
@@ -12,9 +14,24 @@ struct Allowance {
   uint64_t bytes = 0;
   int lanes = 1;
   uint64_t shared_cache_bytes = 0;  ///< beyond `bytes`: what tiles keep for their neighbours
+  bool may_flush_behind = false;    ///< there is room for a second thread, and for a second task's open files
 
   /// Whether a task could have more by waiting until the others have ended.
   [[nodiscard]] bool is_a_share() const { return lanes > 1 || shared_cache_bytes > 0; }
+};
+
+/// One task on its way.
+struct Attempt {
+  Task task;
+  Allowance allowance;
+  BakeResult result;
+  std::vector<Target> stale;
+  size_t replaced = 0;  ///< how many of them have their new content
+  std::vector<std::unique_ptr<OpenOutput>> outputs;
+  std::future<void> flush;  ///< of `outputs`, so it comes after them: its destructor waits
+
+  /// Whether the disk is at work on its outputs, so that there is time to start another task.
+  [[nodiscard]] bool is_flushing() const { return flush.valid(); }
 };
 
 /// Takes one task from its files to its result. Any thread may call any function.
@@ -26,27 +43,20 @@ class TaskRunner {
 
   /// The task's result if it has nothing to do.
   [[nodiscard]] std::optional<BakeResult> if_up_to_date(const Task& task, size_t index) const;
-  /// Nothing, with nothing done, if the task wants more than its share of the memory.
-  [[nodiscard]] std::optional<BakeResult> run(const Task& task, size_t index, const Allowance& allowance) const;
+  /// Null, with nothing done, if the task wants more than its share of the memory.
+  [[nodiscard]] std::unique_ptr<Attempt> start(Task task, size_t index, const Allowance& allowance) const;
+  /// Waits for outputs that are being flushed, and gives them their names.
+  [[nodiscard]] BakeResult finish(Attempt& attempt) const;
 
  private:
-  /// One task on its way.
-  struct Attempt {
-    const Task& task;
-    const Allowance& allowance;
-    BakeResult& result;
-    std::vector<Target> stale;
-    size_t replaced = 0;  ///< how many of them have their new content
-  };
-
   [[nodiscard]] BuildState::Need need_of(const Task& task) const;
   void note_kept_outputs(const Task& task, const BuildState::Need& need, BakeResult& result) const;
   void check_replaceable(const Target& target) const;
   void build(Attempt& attempt) const;
   void open_and_bake(Attempt& attempt) const;
   void bake(Attempt& attempt, const Scene& scene) const;
-  void commit(Attempt& attempt, const Scene& scene, const Rect& area,
-              const std::vector<std::unique_ptr<OpenOutput>>& outputs) const;
+  void commit(Attempt& attempt, const Scene& scene, const Rect& area) const;
+  void note_failure(Attempt& attempt) const;
   [[nodiscard]] static std::string describe_outputs(const Attempt& attempt);
 
   const RunOptions& options_;

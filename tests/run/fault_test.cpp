@@ -75,6 +75,19 @@ TEST_F(Fault, AnUnwritableFolderIsNamed) {
   EXPECT_THAT(files_in("."), ElementsAre("in.png"));
 }
 
+TEST_F(Fault, NoTileGetsItsNameBeforeItIsFlushed) {
+  write_image("in.png", noise_image({48, 16}));
+  write_text("out/1_0.png", "old");
+  const std::string errors = fails(1,
+                                   "export LD_PRELOAD=$(dirname $(command -v normbake))/lib/libnetwork_mock.so\n"
+                                   "export MOCK_FILE_SYSTEM=quota ASAN_OPTIONS=verify_asan_link_order=0\n"
+                                   "normbake planar in.png --tile-size 16 -o 'out/{x}_{y}.png' --threads 1");
+  for (const std::string name : {"0_0", "1_0", "2_0"})
+    EXPECT_THAT(errors, HasSubstr(name + ".png: cannot write: Disk quota exceeded"));
+  EXPECT_THAT(files_in("out"), ElementsAre("1_0.png"));
+  EXPECT_EQ(read_text("out/1_0.png"), "old");
+}
+
 TEST_F(Fault, AStopSignalCleansUp) {
   for (const auto& [name, status] : {std::pair{"INT", 130}, std::pair{"TERM", 143}}) {
     (void)fails(status, fmt::format("rm -rf out; {}kill -{} $pid; wait $pid", kStartLongBake, name));

@@ -1,6 +1,7 @@
 // Preloaded, makes local files behave like those on the network file system that MOCK_FILE_SYSTEM names:
 //   smb  a file that is locked exclusively can be read through the locking descriptor alone
 //   nfs  locks keep nobody out, a removed file is stale, and `access` answers from an outdated cache
+//   quota  the server is found to be full only when a file is flushed
 
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -67,6 +68,12 @@ int flock(int descriptor, int operation) noexcept {
 int access(const char* path, int mode) noexcept {
   if (mocks("nfs") && std::string_view(path).ends_with(".state")) return 0;
   return ::faccessat(AT_FDCWD, path, mode, 0);
+}
+
+int fdatasync(int descriptor) {
+  if (!mocks("quota")) return static_cast<int>(::syscall(SYS_fdatasync, descriptor));
+  errno = EDQUOT;
+  return -1;
 }
 
 ssize_t pread(int descriptor, void* out, size_t count, off_t offset) {
