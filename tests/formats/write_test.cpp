@@ -69,6 +69,19 @@ TEST_F(Write, FormatsWrittenThroughOpenImageIO) {
   for (const char* name : {"out.tga", "out.bmp"}) EXPECT_TRUE(same_pixels(name, "out.png"));
 }
 
+TEST_F(Write, AJpegMadeInStripsHasThePixelsOfOneMadeWhole) {
+  // One block, a part of a block, and more rows of blocks than there are restart markers, over several bands.
+  for (const Size size : {Size{8, 8}, Size{3, 2}, Size{21, 9}, Size{203, 611}}) {
+    write_image("in.png", noise_image(size));
+    ok("normbake planar in.png --amplitude 1 --depth 8 -o out.png -o out.jpg --threads 3\n"
+       "normbake planar in.png --amplitude 1 -o alone.jpg --threads 1\n"
+       "cmp out.jpg alone.jpg\n"
+       "oiiotool out.png --attrib jpeg:subsampling 4:4:4 --compression jpeg:98 -o whole.jpg\n"
+       "identify -regard-warnings -verbose out.jpg");
+    EXPECT_TRUE(same_pixels("out.jpg", "whole.jpg")) << size.width;
+  }
+}
+
 TEST_F(Write, PngsOfEveryKindOfContentDecodeRight) {
   ok("normbake-samples stones 700 600 uint8 0 none 1 stones.png; normbake-samples smooth 700 600 uint16 0 none 1 "
      "smooth.png\n"
