@@ -20,7 +20,11 @@ void add_output_needs(const PlannedOutput& output, MemoryNeeds& needs) {
   const Writer* writer = find_format(output.path);
   if (writer == nullptr) return;
   if (writer->mips) needs.fixed += layout.size.pixels() / tile_size_of(layout).pixels() * kTableBytesPerTile;
-  if (writer->held_whole) needs.fixed += 4 * row_bytes * layout.size.height;
+  if (writer->held_whole) {
+    // What libwebp takes for noise: the picture, its copy, a chain of matches, the lists of tokens and the file.
+    const uint64_t bytes_per_pixel = layout.compression == Compression::small ? 36 : 24;
+    needs.fixed += bytes_per_pixel * layout.size.pixels();
+  }
 }
 
 /// All outputs share one mip chain.

@@ -9,36 +9,54 @@
 namespace normbake {
 namespace {
 
-class WebpEncoder final : public Encoder {
+/// Each row has its own place in the picture, so workers put it there themselves and leave no chunks.
+class PictureFiller final : public StripCompressor {
  public:
-  WebpEncoder(OutputFile& file, const OutputLayout& layout) : file_(file), layout_(layout) {}
+  PictureFiller(const OutputLayout& layout, const WebPPicture& picture)
+      : StripCompressor(layout, 1), picture_(picture) {}
 
-  [[nodiscard]] std::unique_ptr<Compressor> make_compressor() const override {
-    return std::make_unique<StripCompressor>(layout_, 16);
+ private:
+  void compress(const Strip& strip, Chunks& /*out*/) override {
+    const int channels = layout_.packing.channel_count();
+    const auto* pixel = reinterpret_cast<const uint8_t*>(strip.samples);
+    uint32_t* row = picture_.argb + static_cast<size_t>(strip.y) * picture_.argb_stride;
+    for (int x = 0; x < strip.size.width; ++x, pixel += channels) {
+      const uint32_t alpha = channels == 4 ? pixel[3] : 255;
+      row[x] = alpha << 24U | uint32_t{pixel[0]} << 16U | uint32_t{pixel[1]} << 8U | pixel[2];
+    }
   }
 
-  void append(const Chunks& chunks) override { pixels_.append(chunks.bytes.view()); }
+  const WebPPicture& picture_;
+};
+
+class WebpEncoder final : public Encoder {
+ public:
+  WebpEncoder(OutputFile& file, const OutputLayout& layout) : file_(file), layout_(layout) {
+    check(WebPPictureInit(&picture_));
+    picture_.use_argb = 1;
+    picture_.width = layout.size.width;
+    picture_.height = layout.size.height;
+    check(WebPPictureAlloc(&picture_));
+  }
+
+  [[nodiscard]] std::unique_ptr<Compressor> make_compressor() const override {
+    return std::make_unique<PictureFiller>(layout_, picture_);
+  }
+
+  void append(const Chunks& /*none*/) override {}
 
   void finish() override {
     WebPConfig config;
-    WebPPicture picture;
     WebPMemoryWriter memory;
     WebPMemoryWriterInit(&memory);
     const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> owned_memory(&memory, WebPMemoryWriterClear);
     check(WebPConfigInit(&config));
-    check(WebPPictureInit(&picture));
-    const std::unique_ptr<WebPPicture, void (*)(WebPPicture*)> owned_picture(&picture, WebPPictureFree);
     check(WebPConfigLosslessPreset(&config, layout_.compression == Compression::small ? 6 : 0));
     config.exact = 1;  // keeps the colours under alpha 0
-    picture.use_argb = 1;
-    picture.width = layout_.size.width;
-    picture.height = layout_.size.height;
-    picture.writer = WebPMemoryWrite;
-    picture.custom_ptr = &memory;
-    const int channels = layout_.packing.channel_count();
-    const auto import_pixels = channels == 4 ? WebPPictureImportRGBA : WebPPictureImportRGB;
-    check(import_pixels(&picture, reinterpret_cast<const uint8_t*>(pixels_.data()), picture.width * channels));
-    check(WebPEncode(&config, &picture));
+    picture_.writer = WebPMemoryWrite;
+    picture_.custom_ptr = &memory;
+    check(WebPEncode(&config, &picture_));
+    owned_picture_.reset();
     write_with_description({memory.mem, memory.size});
   }
 
@@ -63,7 +81,8 @@ class WebpEncoder final : public Encoder {
 
   OutputFile& file_;
   const OutputLayout& layout_;
-  Bytes pixels_;
+  WebPPicture picture_{};
+  std::unique_ptr<WebPPicture, void (*)(WebPPicture*)> owned_picture_{&picture_, WebPPictureFree};
 };
 
 }  // namespace
