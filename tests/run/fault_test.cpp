@@ -81,7 +81,7 @@ TEST_F(Fault, NoTileGetsItsNameBeforeItIsFlushed) {
   const std::string errors = fails(1,
                                    "export LD_PRELOAD=$(dirname $(command -v normbake))/lib/libnetwork_mock.so\n"
                                    "export MOCK_FILE_SYSTEM=quota ASAN_OPTIONS=verify_asan_link_order=0\n"
-                                   "normbake planar in.png --tile-size 16 -o 'out/{x}_{y}.png' --threads 1");
+                                   "normbake planar in.png --tile-size 16 -o 'out/{x}_{y}.png' --force --threads 1");
   for (const std::string name : {"0_0", "1_0", "2_0"})
     EXPECT_THAT(errors, HasSubstr(name + ".png: cannot write: Disk quota exceeded"));
   EXPECT_THAT(files_in("out"), ElementsAre("1_0.png"));
