@@ -158,6 +158,8 @@ void OutputFile::sync() const {
   if (::fdatasync(file_.descriptor()) != 0) throw system_error(file_.name(), "cannot write");
 }
 
+void OutputFile::release_pages() const { ::posix_fadvise(file_.descriptor(), 0, 0, POSIX_FADV_DONTNEED); }
+
 void OutputFile::commit() {
   // Where locks do not reach across machines, another run may have put its own file under the hidden name.
   if (!file_.is_named(hidden_))

@@ -58,6 +58,8 @@ class OutputFile {
   void start_writeback();
   /// Waits for the disk, which is when a full one or a failing server may first show.
   void sync() const;
+  /// After `sync`: releases the pages that `start_writeback` has left, which for a small file are all.
+  void release_pages() const;
   /// Replaces the old file. Call `sync` first.
   void commit();
 

@@ -214,6 +214,7 @@ void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area) 
     attempt.replaced += 1;
     attempt.result.bytes += outputs[i]->file.file().size();
     if (state_ != nullptr) state_->confirm(attempt.stale[i], outputs[i]->file.file(), hashes[i]);
+    if (attempt.task.scene != nullptr) outputs[i]->file.release_pages();  // together, tiles are one large output
   }
 
   const KernelSetup& setup = scene.north_up().setup;
