@@ -105,12 +105,36 @@ void OutputFile::remove_leftovers(const Path& path) {
 }
 
 void OutputFile::write_at(uint64_t offset, ByteSpan bytes) {
-  file_.write(offset, bytes);
+  if (held_ != nullptr) {
+    held_->add(offset, bytes);
+  } else {
+    write_now(offset, bytes);
+  }
   // Libraries that lay out a file themselves write past the end without reserving.
   const uint64_t written_end = offset + bytes.size();
   uint64_t end = end_;
   while (end < written_end && !end_.compare_exchange_weak(end, written_end)) {
   }
+}
+
+void OutputFile::write_now(uint64_t offset, ByteSpan bytes) {
+  file_.write(offset, bytes);
+  if (watcher_) watcher_(offset, bytes);
+}
+
+void OutputFile::hold_writes(HeldWrites& held, const std::function<void()>& place) {
+  held_ = &held;
+  try {
+    place();
+  } catch (...) {
+    held_ = nullptr;
+    throw;
+  }
+  held_ = nullptr;
+}
+
+void OutputFile::carry_out(const HeldWrites& held) {
+  held.for_each([this](uint64_t offset, ByteSpan bytes) { write_now(offset, bytes); });
 }
 
 File OutputFile::make_spool() const {
@@ -120,20 +144,21 @@ File OutputFile::make_spool() const {
   return spool;
 }
 
-void OutputFile::start_writeback(PageCache cache) {
+void OutputFile::start_writeback() {
   constexpr off_t kStep = 8 << 20;
   constexpr off_t kOnItsWay = 4 * kStep;
   const off_t end = static_cast<off_t>(file_.size()) / kStep * kStep;
   off_t start = written_back_;
   if (end <= start || !written_back_.compare_exchange_strong(start, end)) return;
   ::sync_file_range(file_.descriptor(), start, end - start, SYNC_FILE_RANGE_WRITE);
-  if (cache == PageCache::release && end > kOnItsWay)
-    ::posix_fadvise(file_.descriptor(), 0, end - kOnItsWay, POSIX_FADV_DONTNEED);
+  if (end > kOnItsWay) ::posix_fadvise(file_.descriptor(), 0, end - kOnItsWay, POSIX_FADV_DONTNEED);
 }
 
 void OutputFile::sync() const {
   if (::fdatasync(file_.descriptor()) != 0) throw system_error(file_.name(), "cannot write");
 }
+
+void OutputFile::release_pages() const { ::posix_fadvise(file_.descriptor(), 0, 0, POSIX_FADV_DONTNEED); }
 
 void OutputFile::commit() {
   // Where locks do not reach across machines, another run may have put its own file under the hidden name.

@@ -3,12 +3,9 @@
 #include <atomic>
 
 #include "pipeline/platform/file.h"
+#include "pipeline/platform/held_writes.h"
 
 namespace normbake {
-
-/// What becomes of a large output's pages once they are on disk. Released ones are used again, which is quicker than
-/// finding fresh ones and leaves other files cached. They are worth keeping if the output is about to be read.
-enum class PageCache { release, keep };
 
 /// A file that appears under its name only when it is complete and on disk.
 ///
@@ -42,21 +39,38 @@ class OutputFile {
   [[nodiscard]] uint64_t reserve(uint64_t bytes) { return end_.fetch_add(bytes); }
   void append(ByteSpan bytes) { write_at(reserve(bytes.size()), bytes); }
 
+  /// While `place` runs, `write_at` only adds to `held`, and no other thread may call it. Held writes are carried out
+  /// in any order, so `place` must not read the file, nor write a byte that may still be held.
+  void hold_writes(HeldWrites& held, const std::function<void()>& place);
+  /// Any thread may call it at any time.
+  void carry_out(const HeldWrites& held);
+
+  using Watcher = std::function<void(uint64_t offset, ByteSpan bytes)>;
+  /// From now on, `watcher` is called after each write, by the thread that made it.
+  void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+
   /// A nameless file on the same disk, which is gone once closed.
   [[nodiscard]] File make_spool() const;
 
   /// Lets the disk start on what has been written, so that `sync` has little left to wait for.
-  /// Any thread may call it at any time.
-  void start_writeback(PageCache cache);
+  /// Pages that are on disk are released, since using them again is quicker than finding fresh ones and leaves other
+  /// files cached. Any thread may call it at any time.
+  void start_writeback();
   /// Waits for the disk, which is when a full one or a failing server may first show.
   void sync() const;
+  /// After `sync`: releases the pages that `start_writeback` has left, which for a small file are all.
+  void release_pages() const;
   /// Replaces the old file. Call `sync` first.
   void commit();
 
  private:
+  void write_now(uint64_t offset, ByteSpan bytes);
+
   Path target_;
   Path hidden_;
   File file_;
+  HeldWrites* held_ = nullptr;
+  Watcher watcher_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<off_t> written_back_ = 0;
 };

@@ -5,6 +5,7 @@
 
 #include "pipeline/formats/encoder.h"
 #include "pipeline/platform/cancel.h"
+#include "pipeline/state/content_hash.h"
 
 namespace normbake {
 
@@ -13,16 +14,22 @@ struct BandOutput {
   const OutputLayout& layout;
   Encoder& encoder;
   OutputFile* file = nullptr;  ///< what the encoder writes to, if that is a file
+
+  /// The ordered step: gives the chunks their places in the file. They must last until `held` is carried out.
+  void place(const Chunks& chunks, HeldWrites& held) const;
 };
+
+enum class Hashing { off, on };
 
 /// An output file being written. It must not move, since its encoder refers to the rest.
 struct OpenOutput {
-  OpenOutput(const Path& path, OutputLayout planned);
+  OpenOutput(const Path& path, OutputLayout planned, Hashing hashing = Hashing::off);
 
   [[nodiscard]] BandOutput band_output() { return {.layout = layout, .encoder = *encoder, .file = &file}; }
 
   OutputLayout layout;
   OutputFile file;
+  RunningHash hash;
   std::unique_ptr<Encoder> encoder;
 };
 
@@ -34,13 +41,12 @@ struct BandPass {
   /// Makes the rows [y, y + rows). It is called from many threads at once.
   std::function<void(int y, int rows, const PlaneSink& sink)> produce;
   MapSettings maps;  ///< for the planes that outputs want and `produce` does not give
-  /// Called in order, once a band is written.
+  /// Called in order, once a band has its place in the outputs.
   std::function<void(int rows)> on_written;
   Cancel cancel;
-  PageCache page_cache = PageCache::release;
 };
 
-/// Produces, encodes and compresses bands in parallel, appends them in order, and finishes the encoders.
+/// Produces, compresses and writes bands in parallel, and finishes the encoders. Only their places are found in order.
 void run_band_pass(const BandPass& pass, std::span<const BandOutput> outputs);
 
 }  // namespace normbake
