@@ -75,7 +75,7 @@ BakedImage bake_image(const std::string& kernel, const ImageView& input, const O
   JobSpec spec{.kernel = kernel, .outputs = {{kResultName}}, .options = options};
   const bool has_input = input.size != Size{};
   if (has_input) spec.inputs = {kInputName};
-  const Job job = read_job(map_of(spec), {});
+  const Job job = read_job(mapping_of(spec), {});
   if (job.settings.output.mips.value_or(false)) throw Error("an image in memory has no mip levels; leave out 'mips'");
 
   SurfaceFiles files{.job = &job};

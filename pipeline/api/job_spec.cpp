@@ -25,7 +25,7 @@ Value::Ptr to_value(const std::vector<T>& items) {
   return list_of(std::move(values));
 }
 
-Value::Ptr map_of(const OutputSpec& output) {
+Value::Ptr mapping_of(const OutputSpec& output) {
   Value map{.kind = Value::Kind::map, .entries = entries_of(output.options)};
   map.entries.push_back({.key = "path", .value = to_value(output.path)});
   return std::make_shared<Value>(std::move(map));
@@ -48,13 +48,13 @@ std::vector<Value::Entry> entries_of(const Options& options) {
   return entries;
 }
 
-Value map_of(const JobSpec& job) {
+Value mapping_of(const JobSpec& job) {
   Value map{.kind = Value::Kind::map, .entries = entries_of(job.options)};
   map.entries.push_back({.key = "kernel", .value = to_value(job.kernel)});
   if (!job.inputs.empty()) map.entries.push_back({.key = "input", .value = to_value(job.inputs)});
   std::vector<Value::Ptr> outputs;
   outputs.reserve(job.outputs.size());
-  for (const OutputSpec& output : job.outputs) outputs.push_back(map_of(output));
+  for (const OutputSpec& output : job.outputs) outputs.push_back(mapping_of(output));
   if (!outputs.empty()) map.entries.push_back({.key = "outputs", .value = list_of(std::move(outputs))});
   return map;
 }

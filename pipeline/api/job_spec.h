@@ -9,6 +9,6 @@ namespace normbake {
 [[nodiscard]] std::vector<Value::Entry> entries_of(const Options& options);
 
 /// As a job in a job file, so that one reader checks both.
-[[nodiscard]] Value map_of(const JobSpec& job);
+[[nodiscard]] Value mapping_of(const JobSpec& job);
 
 }  // namespace normbake

@@ -23,7 +23,7 @@ RunResult run_job_text(const std::string& text, const Path& folder, const RunOpt
 }
 
 RunResult run_job(const JobSpec& job, const RunOptions& options) {
-  const Job checked = read_job(map_of(job), job.folder);
+  const Job checked = read_job(mapping_of(job), job.folder);
   return run_jobs({&checked, 1}, std::nullopt, options);
 }
 

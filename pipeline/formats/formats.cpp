@@ -73,18 +73,17 @@ Packing point_list_packing() {
 }
 
 /// Everything about the pixels that the settings leave open, as the output will record it.
-RecordedFormat settle_format(const Writer& writer, const OutputSettings& settings, const BakeTraits& bake) {
+OutputRecord settle_format(const Writer& writer, const OutputSettings& settings, const BakeTraits& bake) {
   const BlockCodec* codec = codec_for(writer, settings);
   const Map* usual_alpha = bake.masked && holds_alpha(writer, codec) ? find_map(kMaskPlane) : nullptr;
-  RecordedFormat format{
-      .vectors = settings.vectors, .alpha = settings.alpha.value_or(usual_alpha), .globe = bake.globe};
+  OutputRecord format{.vectors = settings.vectors, .alpha = settings.alpha.value_or(usual_alpha), .globe = bake.globe};
   format.vectors.encoding = stored_encoding(settings.vectors.encoding, codec);
   return format;
 }
 
 }  // namespace
 
-const Writer* find_format(const Path& path) {
+const Writer* find_writer(const Path& path) {
   const std::string name = lower_case(path.filename().string());
   for (const Writer& writer : writers()) {
     if (std::ranges::any_of(writer.extensions, [&](const std::string& extension) { return name.ends_with(extension); }))
@@ -93,8 +92,8 @@ const Writer* find_format(const Path& path) {
   return nullptr;
 }
 
-const Writer& format_of(const Path& path) {
-  if (const Writer* writer = find_format(path)) return *writer;
+const Writer& writer_for(const Path& path) {
+  if (const Writer* writer = find_writer(path)) return *writer;
   std::vector<std::string> known;
   for (const Writer& writer : writers()) known.push_back(writer.extensions[0]);
   throw Error(
@@ -128,7 +127,7 @@ std::vector<Conflict> find_conflicts(const Writer& writer, const OutputSettings&
 }
 
 OutputLayout plain_layout(const Path& path, const Packing& packing, Size size, int band_rows) {
-  const Writer& writer = format_of(path);
+  const Writer& writer = writer_for(path);
   if (std::max(size.width, size.height) > writer.max_side) {
     throw Error(path, fmt::format("{}x{} is too large for {}, which allows {} pixels a side; write TIFF, or tiles",
                                   size.width, size.height, writer.name, writer.max_side));
@@ -139,8 +138,8 @@ OutputLayout plain_layout(const Path& path, const Packing& packing, Size size, i
 }
 
 OutputLayout plan_layout(const Path& path, const OutputSettings& settings, const BakeTraits& bake) {
-  const Writer& writer = format_of(path);
-  const RecordedFormat format = settle_format(writer, settings, bake);
+  const Writer& writer = writer_for(path);
+  const OutputRecord format = settle_format(writer, settings, bake);
   Packing packing = vector_packing(kNormalPlane, format.vectors, settings.depth.value_or(writer.depths[0]));
   if (format.alpha != nullptr) packing.add_alpha({.plane = &format.alpha->plane});
   if (writer.kind == Writer::Kind::point_list) packing = point_list_packing();

@@ -6,9 +6,9 @@
 namespace normbake {
 
 /// By the extension; null if there is none such.
-[[nodiscard]] const Writer* find_format(const Path& path);
+[[nodiscard]] const Writer* find_writer(const Path& path);
 /// The same, but throws an error that lists the formats.
-[[nodiscard]] const Writer& format_of(const Path& path);
+[[nodiscard]] const Writer& writer_for(const Path& path);
 
 /// Whether a text starts as the CSV or the JSON of a point list does.
 [[nodiscard]] bool is_point_list(std::string_view head);

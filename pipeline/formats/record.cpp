@@ -72,7 +72,7 @@ std::string to_text(const Swizzle& swizzle) {
   return text;
 }
 
-std::string RecordedFormat::to_text() const {
+std::string OutputRecord::to_text() const {
   std::string text = fmt::format("{} convention={} encoding={}", kSignature,
                                  kConventionNames.of(vectors.plain_convention()), kEncodingNames.of(vectors.encoding));
   if (vectors.up != UpAxis::z) text += " up=" + kUpAxisNames.of(vectors.up);
@@ -86,9 +86,9 @@ std::string RecordedFormat::to_text() const {
   return text;
 }
 
-std::optional<RecordedFormat> RecordedFormat::parse(std::string_view text) {
+std::optional<OutputRecord> OutputRecord::parse(std::string_view text) {
   if (!text.starts_with(kSignature)) return std::nullopt;
-  RecordedFormat format;
+  OutputRecord format;
   VectorFormat& vectors = format.vectors;
   for (const std::string& field : split(text, ' ')) {
     const std::vector<std::string> pair = split(field, '=');

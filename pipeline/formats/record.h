@@ -25,7 +25,7 @@ extern const Names<Depth> kDepthNames;
 [[nodiscard]] std::string to_text(const Swizzle& swizzle);
 
 /// What an output's metadata says about its vectors, so that it can be read back.
-struct RecordedFormat {
+struct OutputRecord {
   VectorFormat vectors;
   const Map* alpha = nullptr;
   std::optional<Graticule> globe;  ///< of an object-space planet
@@ -33,7 +33,7 @@ struct RecordedFormat {
   /// "normbake: convention=opengl encoding=xyz", and whatever else is not the default.
   [[nodiscard]] std::string to_text() const;
   /// Nothing if normbake did not write the text.
-  [[nodiscard]] static std::optional<RecordedFormat> parse(std::string_view text);
+  [[nodiscard]] static std::optional<OutputRecord> parse(std::string_view text);
 };
 
 /// The record of a format that keeps it in its last bytes, or nothing.

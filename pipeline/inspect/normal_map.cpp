@@ -39,9 +39,9 @@ std::vector<int> vector_channels(const ImageFile& file, bool has_alpha) {
 NormalMap::NormalMap(const Path& path, Cancel cancel) : raster_(Raster::open(path)), cache_(cancel) {
   const ImageFile& file = *raster_.file;
   const Metadata& metadata = file.metadata;
-  const std::optional<RecordedFormat> record = RecordedFormat::parse(metadata.description);
+  const std::optional<OutputRecord> record = OutputRecord::parse(metadata.description);
   recorded_ = record.has_value();
-  format_ = record.value_or(RecordedFormat{.alpha = find_map(kMaskPlane)});
+  format_ = record.value_or(OutputRecord{.alpha = find_map(kMaskPlane)});
 
   const int alpha = find_channel(metadata, "a");
   for (const int index : vector_channels(file, alpha >= 0)) colors_.push_back(channel(index));
@@ -114,11 +114,11 @@ void check_picture_path(const Path& path, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) {
     if (is_same_file(path, input)) throw Error(path, "the output is also an input; give it another name");
   }
-  if (format_of(path).kind != Writer::Kind::image) throw Error(path, "a picture needs an image format, such as PNG");
+  if (writer_for(path).kind != Writer::Kind::image) throw Error(path, "a picture needs an image format, such as PNG");
 }
 
 void write_picture(const Path& path, const BandPass& pass) {
-  const std::vector<Depth>& depths = format_of(path).depths;
+  const std::vector<Depth>& depths = writer_for(path).depths;
   const Depth depth = std::ranges::count(depths, Depth::u8) > 0 ? Depth::u8 : depths[0];
   OpenOutput output(path, plain_layout(path, plain_packing(kColorPlane, depth), pass.size, pass.band_rows));
   run_band_pass(pass, std::array{output.band_output()});

@@ -18,7 +18,7 @@ class NormalMap {
   [[nodiscard]] const std::string& path() const { return raster_.file->path; }
   [[nodiscard]] Size size() const { return raster_.size; }
   [[nodiscard]] bool is_recorded() const { return recorded_; }
-  [[nodiscard]] const RecordedFormat& format() const { return format_; }
+  [[nodiscard]] const OutputRecord& format() const { return format_; }
   /// What a stored channel is at 1: 255, 65535, or 1 for floats.
   [[nodiscard]] double full_scale() const { return full_scale_; }
 
@@ -45,7 +45,7 @@ class NormalMap {
 
   Raster raster_;
   bool recorded_ = false;
-  RecordedFormat format_;
+  OutputRecord format_;
   double full_scale_ = 1;
   std::vector<SourcePtr> colors_;
   SourcePtr mask_;

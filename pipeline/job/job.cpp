@@ -181,7 +181,7 @@ class JobReader {
     }
     const std::string& text = path_text(*path);
     OutputTemplate name = at_place(path->place, [&] { return OutputTemplate(folder_, text); });
-    const Writer& format = *at_place(path->place, [&] { return &format_of(name.text()); });
+    const Writer& format = *at_place(path->place, [&] { return &writer_for(name.text()); });
 
     Settings settings = layer.settings;
     // Mips asked for above the output are for those outputs that can have them.

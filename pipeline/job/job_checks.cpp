@@ -84,7 +84,7 @@ void check_tile_options(const Job& job, const Value& map, const Layer& layer, Fa
 
 void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults) {
   const std::string& name = output.path.text();
-  const Writer& format = format_of(name);
+  const Writer& format = writer_for(name);
   check_options_are_used(job, map, layer, {&format}, fmt::format("{}: {} has no", name, format.name), faults);
   for (const Conflict& conflict : find_conflicts(format, output.settings.output, job.is_in_object_space())) {
     if (!layer.trusts(conflict.options)) continue;
@@ -113,7 +113,7 @@ void check_job(const Job& job, const Value& map, const Layer& layer, Faults& fau
   if (layer.trusts({"outputs"})) {
     std::vector<const Writer*> formats;
     formats.reserve(job.outputs.size());
-    for (const JobOutput& output : job.outputs) formats.push_back(&format_of(output.path.text()));
+    for (const JobOutput& output : job.outputs) formats.push_back(&writer_for(output.path.text()));
     check_options_are_used(job, map, layer, formats, "no output of this job has", faults);
   }
 }

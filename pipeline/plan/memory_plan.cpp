@@ -18,7 +18,7 @@ void add_output_needs(const PlannedOutput& output, MemoryNeeds& needs) {
   const uint64_t rivals = layout.compression == Compression::small ? 3 : 0;  // results of which the smallest is kept
   needs.each_slot += kCompressorBytes + (copies + rivals) * row_bytes * rows;
 
-  const Writer* writer = find_format(output.path);
+  const Writer* writer = find_writer(output.path);
   if (writer == nullptr) return;
   if (writer->mips) needs.fixed += layout.size.pixels() / tile_size_of(layout).pixels() * kTableBytesPerTile;
   if (writer->held_whole) {

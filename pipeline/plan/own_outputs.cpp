@@ -8,16 +8,16 @@
 namespace normbake {
 
 bool is_made_by_normbake(const Path& path) try {
-  const Writer* format = find_format(path);
+  const Writer* format = find_writer(path);
   if (format == nullptr) return false;
   if (format->kind == Writer::Kind::point_list) return is_point_list(File::for_reading(path).read_text(256));
-  return RecordedFormat::parse(open_image(path).metadata.description).has_value();
+  return OutputRecord::parse(open_image(path).metadata.description).has_value();
 } catch (const Error&) {
   return false;
 }
 
 bool cannot_be_heights(const Path& path, bool was_output) {
-  const Writer* format = find_format(path);
+  const Writer* format = find_writer(path);
   if (format == nullptr) return false;
   if (format->kind == Writer::Kind::point_list || is_made_by_normbake(path)) return true;
   try {

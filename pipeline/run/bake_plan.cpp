@@ -18,7 +18,7 @@ void BakePlan::plan_pass(const SceneView& view, const Rect& area, std::span<cons
 
   BakeTraits traits{
       .size = area.size(), .band_rows = pass.band_rows, .masked = view.setup.masked || surface_.may_have_nodata(area)};
-  if (const std::optional<Georeference> place = surface_.place_of(area)) {
+  if (const std::optional<Georeference> place = surface_.georeference_of(area)) {
     const Orientation& turn = view.from_north_up;
     traits.georeference = place->flipped(area.size(), turn.columns_reversed, turn.rows_reversed);
   }
@@ -29,7 +29,7 @@ void BakePlan::plan_pass(const SceneView& view, const Rect& area, std::span<cons
   }
   for (size_t i = 0; i < targets.size(); ++i) {
     const Path& path = targets[i].path;
-    const SceneView& its_view = format_of(path).georeferenced ? scene_.own_grid() : scene_.north_up();
+    const SceneView& its_view = writer_for(path).georeferenced ? scene_.own_grid() : scene_.north_up();
     if (&its_view != &view) continue;
     pass.outputs.push_back({path, plan_layout(path, targets[i].output->settings.output, traits)});
     pass.target_indices.push_back(i);

@@ -156,7 +156,7 @@ void BandOutput::place(const Chunks& chunks, HeldWrites& held) const {
 OpenOutput::OpenOutput(const Path& path, OutputLayout planned, Hashing hashing)
     : layout(std::move(planned)), file(path), hash(file.file()) {
   if (hashing == Hashing::on) file.watch([this](uint64_t offset, ByteSpan bytes) { hash.add(offset, bytes); });
-  encoder = format_of(path).make_encoder(file, layout);
+  encoder = writer_for(path).make_encoder(file, layout);
 }
 
 void run_band_pass(const BandPass& pass, std::span<const BandOutput> outputs) { BandPipeline(pass, outputs).run(); }

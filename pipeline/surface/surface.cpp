@@ -52,7 +52,7 @@ Surface::Surface(SurfaceRequest request, const SurveyOptions& options)
     : request_(std::move(request)),
       options_(options),
       cache_(options.cancel),
-      sample_(rasters_, cache_, options.memory, options.cancel) {
+      sampler_(rasters_, cache_, options.memory, options.cancel) {
   if (request_.role == InputRole::none) {
     layout_.size = request_.hints.size;
     index_ = std::make_unique<TileIndex>(layout_.areas);
@@ -102,25 +102,25 @@ void Surface::open_rasters() {
 void Surface::survey_and_lay_out(Look look) {
   const ReadSettings& read = request_.read;
   const bool has_assumed_type = rasters_[0].file->metadata.is_headerless && !read.raw_type && !read.raw_channels;
-  if (has_assumed_type && survey_headerless(sample_, read)) {
+  if (has_assumed_type && survey_headerless(sampler_, read)) {
     verdict_.big_endian = true;
     cache_.clear();
     open_rasters();
   }
 
   if (request_.role == InputRole::heights) {
-    verdict_.channels = survey_channels(sample_, read, look);
+    verdict_.channels = survey_channels(sampler_, read, look);
   } else if (request_.hints.solid) {
     verdict_.solid = *request_.hints.solid;
   } else {
     const std::vector<Rect>& areas = layout_.areas;
     const size_t top = std::ranges::min_element(areas, {}, &Rect::y) - areas.begin();
     const size_t bottom = std::ranges::max_element(areas, {}, &Rect::bottom) - areas.begin();
-    verdict_.solid = survey_solid(sample_, request_.hints.threshold, top, bottom);
+    verdict_.solid = survey_solid(sampler_, request_.hints.threshold, top, bottom);
   }
 
   if (const std::vector<TileAddress> tiles = addresses(); !request_.tiles.overlap && !tiles.empty()) {
-    verdict_.overlap = survey_overlap(sample_, tiles, request_.tiles.flip_tile_y,
+    verdict_.overlap = survey_overlap(sampler_, tiles, request_.tiles.flip_tile_y,
                                       [this](const ImageFile& file) { return in_own_values(interpret(file)); });
     if (verdict_.overlap > 0) lay_out();
   }
@@ -173,7 +173,7 @@ void Surface::find_common_meaning() {
 
 bool Surface::settle_scale(const std::optional<Relief>& relief) {
   if (relief && !request_.verdict && (relief->is_assumed || relief->planet_radius > 0)) {
-    verdict_.radii = survey_scale(sample_, *relief, [this](const ImageFile& file) { return interpret(file); });
+    verdict_.radii = survey_scale(sampler_, *relief, [this](const ImageFile& file) { return interpret(file); });
   }
   if (!relief || !verdict_.radii) return false;
   datum_ = relief->planet_radius;
@@ -204,7 +204,7 @@ SourcePtr Surface::source(const std::optional<FillScale>& fills) const {
   return tiles.size() == 1 ? tiles[0] : mosaic_source(layout_.size, *index_, std::move(tiles));
 }
 
-std::optional<Georeference> Surface::place_of(const Rect& area) const {
+std::optional<Georeference> Surface::georeference_of(const Rect& area) const {
   if (!layout_.georeference) return std::nullopt;
   for (const size_t tile : tiles_in(area)) {
     if (layout_.areas[tile] == area && rasters_[tile].is_georeferenced()) return rasters_[tile].georeference();

@@ -34,7 +34,7 @@ class Surface {
   [[nodiscard]] const Interpretation& meaning() const { return meaning_; }
   [[nodiscard]] const Verdict& verdict() const { return verdict_; }
   /// The indices of the files that the survey has looked at.
-  [[nodiscard]] const std::set<size_t>& consulted() const { return sample_.consulted(); }
+  [[nodiscard]] const std::set<size_t>& consulted() const { return sampler_.consulted(); }
   [[nodiscard]] bool has_tile_address() const { return has_tile_address_; }
   [[nodiscard]] BlockCache& cache() const { return cache_; }
 
@@ -42,7 +42,7 @@ class Surface {
   [[nodiscard]] std::vector<size_t> tiles_in(const Rect& area) const { return index_->tiles_in(area); }
   [[nodiscard]] bool has_file_in(const Rect& area) const { return !request_.is_tile_set || !tiles_in(area).empty(); }
   /// Where `area` lies. A tile keeps its file's own coordinates.
-  [[nodiscard]] std::optional<Georeference> place_of(const Rect& area) const;
+  [[nodiscard]] std::optional<Georeference> georeference_of(const Rect& area) const;
   /// Whether the input declares nodata, or no tile covers some of `area`.
   [[nodiscard]] bool may_have_nodata(const Rect& area) const;
 
@@ -60,7 +60,7 @@ class Surface {
   SurveyOptions options_;
   mutable BlockCache cache_;
   std::vector<Raster> rasters_;
-  Sample sample_;
+  Sampler sampler_;
   Verdict verdict_;
   TileLayout layout_;
   std::unique_ptr<TileIndex> index_;

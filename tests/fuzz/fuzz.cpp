@@ -35,7 +35,7 @@ Path save(const char* name, std::string_view content) {
 void decode(const std::unique_ptr<Decoder>& decoder) {
   if (!decoder) return;
   const PixelLayout& layout = decoder->layout();
-  (void)RecordedFormat::parse(decoder->metadata().description);
+  (void)OutputRecord::parse(decoder->metadata().description);
   // A real run refuses more than its memory budget in the same way.
   if (std::max(layout.size.pixels(), layout.block.pixels()) * layout.pixel_bytes() > 1 << 20) return;
   for (int y = 0; y < layout.size.height; y += layout.block.height) {

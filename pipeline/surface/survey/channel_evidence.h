@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/surface/survey/sample.h"
+#include "pipeline/surface/survey/sampler.h"
 
 namespace normbake {
 

@@ -153,11 +153,11 @@ std::optional<Finding> one_other_channel(const Case& given) {
   return is_colour ? std::nullopt : finding;
 }
 
-Finding judge(Sample& sample, const ImageFile& model, const ReadSettings& settings, Look look) {
+Finding judge(Sampler& sampler, const ImageFile& model, const ReadSettings& settings, Look look) {
   const bool is_two_byte = settings.values == Values::two_byte;
   const bool may_be_packed = !settings.channel && (!settings.values || is_two_byte);
   ChannelEvidence evidence(model, may_be_packed);
-  sample.visit(look, [&](const Patch& patch) { return evidence.add(patch); });
+  sampler.visit(look, [&](const Patch& patch) { return evidence.add(patch); });
 
   std::vector<Rule*> rules{packed_heights, normal_map, one_colour, one_other_channel};
   if (is_two_byte) rules = {packed_heights};
@@ -173,19 +173,19 @@ Finding judge(Sample& sample, const ImageFile& model, const ReadSettings& settin
 
 }  // namespace
 
-ChannelVerdict survey_channels(Sample& sample, const ReadSettings& settings, Look look) {
+ChannelVerdict survey_channels(Sampler& sampler, const ReadSettings& settings, Look look) {
   // A set may mix grey tiles with colour ones.
   const auto channels_of = [](const Raster& raster) { return raster.file->layout.channels; };
-  const ImageFile& model = *std::ranges::max_element(sample.rasters(), {}, channels_of)->file;
+  const ImageFile& model = *std::ranges::max_element(sampler.rasters(), {}, channels_of)->file;
   const int channels = model.layout.channels - (model.metadata.mask_channel >= 0 ? 1 : 0);
   const bool is_named = settings.values == Values::terrain_rgb || settings.values == Values::terrarium;
   if (channels < 2 || is_named || (settings.channel && find_channel(model.metadata, "a") < 0)) return {};
-  if (!settings.channel && RecordedFormat::parse(model.metadata.description)) throw Error(model.path, kNormalMap);
+  if (!settings.channel && OutputRecord::parse(model.metadata.description)) throw Error(model.path, kNormalMap);
 
-  Finding finding = judge(sample, model, settings, Look::glance);
+  Finding finding = judge(sampler, model, settings, Look::glance);
   if (!finding.refusal.empty() || !finding.verdict.low_byte.empty())
-    finding = judge(sample, model, settings, Look::close);
-  if (!finding.verdict.idle.empty() && look != Look::glance) finding = judge(sample, model, settings, look);
+    finding = judge(sampler, model, settings, Look::close);
+  if (!finding.verdict.idle.empty() && look != Look::glance) finding = judge(sampler, model, settings, look);
   if (!finding.refusal.empty()) throw Error(model.path, finding.refusal);
   return finding.verdict;
 }

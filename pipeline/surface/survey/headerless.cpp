@@ -176,10 +176,10 @@ std::string are_not_square(const Evidence& evidence, const ReadSettings& setting
 
 constexpr std::array<Rule*, 4> kRules{are_bytes, have_alpha, are_signed, are_not_square};
 
-Evidence gather(Sample& sample, Look look, bool reversed_bytes) {
+Evidence gather(Sampler& sampler, Look look, bool reversed_bytes) {
   Evidence evidence;
   std::vector<std::byte> turned;
-  sample.visit(look, [&](const Patch& patch) {
+  sampler.visit(look, [&](const Patch& patch) {
     const PixelLayout& layout = patch.file.layout;
     if (patch.is_uniform || !patch.file.metadata.is_headerless) return false;
     if (!reversed_bytes) {
@@ -204,12 +204,12 @@ std::string objection(const Evidence& evidence, const ReadSettings& settings) {
 
 }  // namespace
 
-bool survey_headerless(Sample& sample, const ReadSettings& settings) {
-  Evidence evidence = gather(sample, Look::glance, false);
+bool survey_headerless(Sampler& sampler, const ReadSettings& settings) {
+  Evidence evidence = gather(sampler, Look::glance, false);
   if (evidence.file == nullptr || (!is_big_endian(evidence) && objection(evidence, settings).empty())) return false;
-  evidence = gather(sample, Look::close, false);
+  evidence = gather(sampler, Look::close, false);
   const bool big_endian = is_big_endian(evidence);
-  if (big_endian) evidence = gather(sample, Look::close, true);
+  if (big_endian) evidence = gather(sampler, Look::close, true);
 
   const std::string found = objection(evidence, settings);
   if (found.empty()) return big_endian;

@@ -35,13 +35,13 @@ bool are_distinct(const Lines& lines) {
 bool is_flat(const Lines& lines) { return lines.empty() || range_of(lines[0]).length() == 0; }
 
 /// Empty if the tile cannot be read.
-Lines lines_at_border(Sample& sample, size_t tile, const SampleRecipe& recipe, bool columns, bool at_end) {
-  const Size size = sample.rasters()[tile].size;
+Lines lines_at_border(Sampler& sampler, size_t tile, const SampleRecipe& recipe, bool columns, bool at_end) {
+  const Size size = sampler.rasters()[tile].size;
   const int extent = columns ? size.width : size.height;
   const int count = std::min(kMostOverlap + 1, extent);
   const int first = at_end ? extent - count : 0;
   const Rect area = columns ? Rect{first, 0, count, size.height} : Rect{0, first, size.width, count};
-  const std::vector<double> values = sample.read(tile, recipe, area);
+  const std::vector<double> values = sampler.read(tile, recipe, area);
   if (values.empty()) return {};
   Lines lines(count);
   for (size_t i = 0; i < values.size(); ++i) lines[columns ? i % count : i / size.width].push_back(values[i]);
@@ -69,12 +69,12 @@ std::optional<int> overlap_between(const Lines& before, const Lines& after) {
 
 }  // namespace
 
-int survey_overlap(Sample& sample, std::span<const TileAddress> addresses, bool y_runs_up,
+int survey_overlap(Sampler& sampler, std::span<const TileAddress> addresses, bool y_runs_up,
                    const std::function<SampleRecipe(const ImageFile&)>& recipe_for) {
   std::map<std::pair<int64_t, int64_t>, size_t> tile_at;
   for (size_t i = 0; i < addresses.size(); ++i) tile_at[{addresses[i].x, addresses[i].y}] = i;
   const auto lines = [&](size_t tile, bool columns, bool at_end) {
-    return lines_at_border(sample, tile, recipe_for(*sample.rasters()[tile].file), columns, at_end);
+    return lines_at_border(sampler, tile, recipe_for(*sampler.rasters()[tile].file), columns, at_end);
   };
   const SpreadOrder order(std::ssize(addresses));
   int unclear = 0;

@@ -84,14 +84,14 @@ std::string objection(const Evidence& evidence, const Relief& relief) {
 
 }  // namespace
 
-bool survey_scale(Sample& sample, const Relief& relief,
+bool survey_scale(Sampler& sampler, const Relief& relief,
                   const std::function<Interpretation(const ImageFile&)>& interpret) {
   Evidence evidence;
   for (const Look look : {Look::glance, Look::close}) {
     evidence = {};
     const ImageFile* file = nullptr;
     Interpretation meaning;
-    sample.visit(look, [&](const Patch& patch) {
+    sampler.visit(look, [&](const Patch& patch) {
       if (std::exchange(file, &patch.file) != &patch.file) meaning = interpret(patch.file);
       return evidence.add(patch, meaning, relief);
     });

@@ -5,24 +5,24 @@
 
 #include "pipeline/geo/tile_layout.h"
 #include "pipeline/surface/interpretation.h"
-#include "pipeline/surface/survey/sample.h"
+#include "pipeline/surface/survey/sampler.h"
 
 namespace normbake {
 
 /// Whether headerless files whose type only their extension gave are big-endian. Throws if they are not that type
 /// at all, or not that shape.
-[[nodiscard]] bool survey_headerless(Sample& sample, const ReadSettings& settings);
+[[nodiscard]] bool survey_headerless(Sampler& sampler, const ReadSettings& settings);
 
 /// Which channel holds the height. Throws for a normal map, and for heights packed in a way that must be named.
 /// `look` is how much must be seen before all channels but one count as idle.
-[[nodiscard]] ChannelVerdict survey_channels(Sample& sample, const ReadSettings& settings, Look look);
+[[nodiscard]] ChannelVerdict survey_channels(Sampler& sampler, const ReadSettings& settings, Look look);
 
 /// How many rows or columns neighbouring tiles share. `recipe_for` gives a file's values.
-[[nodiscard]] int survey_overlap(Sample& sample, std::span<const TileAddress> addresses, bool y_runs_up,
+[[nodiscard]] int survey_overlap(Sampler& sampler, std::span<const TileAddress> addresses, bool y_runs_up,
                                  const std::function<SampleRecipe(const ImageFile&)>& recipe_for);
 
 /// Which pixels of 2D terrain are ground. `top` and `bottom` are rasters that lie on those borders.
-[[nodiscard]] Solid survey_solid(Sample& sample, double threshold, size_t top, size_t bottom);
+[[nodiscard]] Solid survey_solid(Sampler& sampler, double threshold, size_t top, size_t bottom);
 
 /// What the heights of elevation data are measured against, in metres.
 struct Relief {
@@ -34,7 +34,7 @@ struct Relief {
 };
 
 /// Whether the heights are radii. Throws if no land could have them or their slopes.
-[[nodiscard]] bool survey_scale(Sample& sample, const Relief& relief,
+[[nodiscard]] bool survey_scale(Sampler& sampler, const Relief& relief,
                                 const std::function<Interpretation(const ImageFile&)>& interpret);
 
 }  // namespace normbake

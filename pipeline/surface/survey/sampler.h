@@ -29,13 +29,13 @@ enum class Look {
 
 /// A fixed, spread sample of a surface's files. What it decodes stays in the surface's cache, for the bake.
 /// It passes over what cannot be decoded: that is for the bakes that need it to report.
-class Sample {
+class Sampler {
  public:
   /// Returns whether the patch held any evidence.
   using Examine = std::function<bool(const Patch&)>;
 
   /// Throws `TooLittleMemory` rather than decode a block that does not fit in `memory`.
-  Sample(const std::vector<Raster>& rasters, BlockCache& cache, uint64_t memory, Cancel cancel)
+  Sampler(const std::vector<Raster>& rasters, BlockCache& cache, uint64_t memory, Cancel cancel)
       : rasters_(rasters), cache_(cache), memory_(memory), cancel_(cancel) {}
 
   [[nodiscard]] const std::vector<Raster>& rasters() const { return rasters_; }

@@ -1,4 +1,4 @@
-#include "pipeline/surface/survey/sample.h"
+#include "pipeline/surface/survey/sampler.h"
 
 #include <tbb/parallel_for.h>
 
@@ -52,7 +52,7 @@ SpreadOrder::SpreadOrder(int64_t count)
   while (std::gcd(stride_, count_) > 1) ++stride_;
 }
 
-void Sample::visit(Look look, const Examine& examine) {
+void Sampler::visit(Look look, const Examine& examine) {
   const int64_t count = std::ssize(rasters_);
   const int64_t wanted = patches_for(look);
   const int64_t files = std::min<int64_t>(count, look == Look::glance ? 2 : 16);
@@ -62,7 +62,7 @@ void Sample::visit(Look look, const Examine& examine) {
   for (int64_t step = 0; step < count && found < wanted; ++step) found += visit_file(order[step], from_each, examine);
 }
 
-int64_t Sample::visit_file(size_t raster, int64_t wanted, const Examine& examine) {
+int64_t Sampler::visit_file(size_t raster, int64_t wanted, const Examine& examine) {
   const ImageFile& file = *rasters_[raster].file;
   require_memory(file);
   consulted_.insert(raster);
@@ -81,7 +81,7 @@ int64_t Sample::visit_file(size_t raster, int64_t wanted, const Examine& examine
   return found;
 }
 
-int64_t Sample::visit_block(const ImageFile& file, int column, int row, int64_t wanted, const Examine& examine) {
+int64_t Sampler::visit_block(const ImageFile& file, int column, int row, int64_t wanted, const Examine& examine) {
   const Rect block = Rect::of(file.block_area(column, row).size());
   const size_t pixel_bytes = file.layout.pixel_bytes();
   const size_t row_bytes = block.width * pixel_bytes;
@@ -103,7 +103,7 @@ int64_t Sample::visit_block(const ImageFile& file, int column, int row, int64_t 
   return found;
 }
 
-std::vector<double> Sample::read(size_t raster, const SampleRecipe& recipe, const Rect& area) {
+std::vector<double> Sampler::read(size_t raster, const SampleRecipe& recipe, const Rect& area) {
   require_memory(*rasters_[raster].file);
   consulted_.insert(raster);
   const SourcePtr source = rasters_[raster].source(recipe);
@@ -120,7 +120,7 @@ std::vector<double> Sample::read(size_t raster, const SampleRecipe& recipe, cons
   return values;
 }
 
-bool Sample::any_below(double limit, const std::function<std::optional<SampleRecipe>(const ImageFile&)>& recipe_for) {
+bool Sampler::any_below(double limit, const std::function<std::optional<SampleRecipe>(const ImageFile&)>& recipe_for) {
   std::atomic<size_t> witness = rasters_.size();
   const auto search = [&](size_t index) {
     const std::shared_ptr<ImageFile>& file = rasters_[index].file;
@@ -150,12 +150,12 @@ bool Sample::any_below(double limit, const std::function<std::optional<SampleRec
   return false;
 }
 
-void Sample::make_room(uint64_t bytes) {
+void Sampler::make_room(uint64_t bytes) {
   decoded_bytes_ += bytes;
   cache_.reserve(std::min({decoded_bytes_, kMostCachedBytes, memory_ / 4}));
 }
 
-void Sample::require_memory(const ImageFile& file) const {
+void Sampler::require_memory(const ImageFile& file) const {
   const uint64_t needed = file.block_area(0, 0).size().pixels() * file.layout.pixel_bytes() + file.layout.decoder_bytes;
   if (needed > memory_) throw TooLittleMemory(needed, memory_);
 }
