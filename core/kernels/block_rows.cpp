@@ -28,7 +28,7 @@ int transposed_lines(const BlockLayout& layout, int width) {
 /// Drops the first block's nodes, and returns their lines as the last block's.
 template <class T>
 Lines<T> advance(std::span<T*> whole_nodes) {
-  std::ranges::rotate(whole_nodes, whole_nodes.begin() + kBlockNodes);
+  std::rotate(whole_nodes.begin(), whole_nodes.begin() + kBlockNodes, whole_nodes.end());
   return whole_nodes.last(kBlockNodes);
 }
 

@@ -67,7 +67,7 @@ std::vector<Path> siblings_of(const Path& image) {
   std::vector<std::string> names;
   for (const FolderListing::Entry& entry : listing->starting_with(stem + ".")) names.emplace_back(entry.name);
   if (listing->error()) names = probe_siblings(image);
-  std::ranges::stable_partition(names, [&](const std::string& name) { return name.starts_with(stem); });
+  std::stable_partition(names.begin(), names.end(), [&](const std::string& name) { return name.starts_with(stem); });
 
   std::vector<Path> siblings;
   for (const std::string& name : names) {

@@ -36,7 +36,7 @@ size_t worst_case(size_t bytes) { return bytes + bytes / 8 + 1024; }
 /// ISA-L leaves the upper halves of the AVX registers in use, which can halve the speed of zlib's SSE code.
 void release_wide_registers() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx") != 0) asm volatile("vzeroupper");
+  if (static_cast<bool>(__builtin_cpu_supports("avx"))) asm volatile("vzeroupper");
 #endif
 }
 

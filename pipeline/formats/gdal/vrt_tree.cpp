@@ -96,7 +96,7 @@ void VrtSource::redirect(const std::string& target) const {
   CPLCreateXMLNode(name, CXT_Text, target.c_str());
 }
 
-VrtTree::VrtTree(const Path& vrt) : path(vrt), document(nullptr) {
+VrtTree::VrtTree(Path vrt) : path(std::move(vrt)), document(nullptr) {
   const GdalScope scope;
   document.reset(CPLParseXMLFile(local_name(path).c_str()));
   root = document ? CPLGetXMLNode(document.get(), "=VRTDataset") : nullptr;

@@ -41,7 +41,7 @@ struct VrtSource {
 
 struct VrtTree {
   /// Throws if the VRT would do more than gather and warp local files.
-  explicit VrtTree(const Path& vrt);
+  explicit VrtTree(Path vrt);
 
   [[nodiscard]] bool is_warped() const;
   /// The bands, without masks.
