@@ -18,8 +18,8 @@ using Status = BakeResult::Status;
 /// A whole surface whose files keep changing fails after so many bakes.
 constexpr int kMostBakes = 3;
 
-/// A larger tile takes much longer to bake than to flush, and should not wait that long for its name.
-constexpr int64_t kMostPixelsToFlushBehind = 1 << 20;
+/// A larger output is mostly on disk by the end of its bake.
+constexpr int64_t kMostPixelsToFlushBehind = 1 << 22;
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
@@ -86,10 +86,7 @@ std::unique_ptr<Attempt> TaskRunner::start(Task task, size_t index, const Allowa
 BakeResult TaskRunner::finish(Attempt& attempt) const {
   const auto start = Clock::now();
   try {
-    if (attempt.is_flushing()) {
-      attempt.flush.get();
-      commit(attempt, *attempt.task.scene, attempt.task.area);
-    }
+    if (attempt.is_flushing()) attempt.flush.get();
   } catch (...) {
     note_failure(attempt);
   }
@@ -158,6 +155,7 @@ void TaskRunner::open_and_bake(Attempt& attempt) const {
       attempt.stale = attempt.task.targets;  // those that were up to date are no longer
       attempt.result.bytes = 0;
     }
+    attempt.outputs.clear();
     meter_.start_again(attempt.result.index);
   }
 }
@@ -184,45 +182,49 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
   };
   const Hashing hashing = state_ != nullptr ? Hashing::on : Hashing::off;
   attempt.outputs = plan.run(on_progress, cancel_, hashing);
-  const auto flush = [&outputs = attempt.outputs] {
-    for (const auto& output : outputs) output->file.sync();
-  };
-  if (is_tile && allowance.may_flush_behind && result.pixels <= kMostPixelsToFlushBehind) {
+  prepare_commit(attempt, scene, area);
+  if (allowance.may_flush_behind && result.pixels <= kMostPixelsToFlushBehind) {
     // If no thread can be started, it is deferred to `finish`.
-    attempt.flush = std::async(std::launch::async | std::launch::deferred, flush);
+    attempt.flush = std::async(std::launch::async | std::launch::deferred, [this, &attempt] { commit(attempt); });
   } else {
-    flush();
-    commit(attempt, scene, area);
+    commit(attempt);
   }
 }
 
-void TaskRunner::commit(Attempt& attempt, const Scene& scene, const Rect& area) const {
-  const std::vector<std::unique_ptr<OpenOutput>> outputs = std::move(attempt.outputs);
+void TaskRunner::prepare_commit(Attempt& attempt, const Scene& scene, const Rect& area) const {
   // In this order, the hash is of what was baked: no file has changed between its opening and the check.
-  const std::string inputs = state_ != nullptr ? state_->hash_inputs(attempt.task) : "";
+  if (state_ != nullptr) attempt.inputs_hash = state_->hash_inputs(attempt.task);
   scene.check_unchanged(area);
-
-  std::vector<std::string> hashes(outputs.size());
   if (state_ != nullptr) {
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      hashes[i] = outputs[i]->hash.finish(cancel_);
-      state_->announce(attempt.stale[i], inputs, hashes[i], {attempt.result.scale, attempt.result.pixels});
-    }
+    for (const auto& output : attempt.outputs) attempt.hashes.push_back(output->hash.finish(cancel_));
   }
+
+  const KernelSetup& setup = scene.north_up().setup;
+  attempt.warning = setup.warning;
+  // The kernel's warning is about a whole surface: one tile may well be all sky.
+  if (attempt.warning.empty() && attempt.task.scene == nullptr) attempt.warning = setup.warning_after_bake();
+}
+
+void TaskRunner::commit(Attempt& attempt) const {
+  const std::vector<std::unique_ptr<OpenOutput>> outputs = std::move(attempt.outputs);
+  for (const auto& output : outputs) output->file.sync();
+
+  if (state_ != nullptr) {
+    const BuildState::Built built{.scale = attempt.result.scale, .pixels = attempt.result.pixels};
+    for (size_t i = 0; i < outputs.size(); ++i)
+      state_->announce(attempt.stale[i], attempt.inputs_hash, attempt.hashes[i], built);
+  }
+  // Together, the files of a batch are one large output.
+  const bool is_one_of_many = attempt.task.scene != nullptr || attempt.allowance.lanes > 1;
   for (size_t i = 0; i < outputs.size(); ++i) {
     outputs[i]->file.commit();
     attempt.replaced += 1;
     attempt.result.bytes += outputs[i]->file.file().size();
-    if (state_ != nullptr) state_->confirm(attempt.stale[i], outputs[i]->file.file(), hashes[i]);
-    if (attempt.task.scene != nullptr) outputs[i]->file.release_pages();  // together, tiles are one large output
+    if (state_ != nullptr) state_->confirm(attempt.stale[i], outputs[i]->file.file(), attempt.hashes[i]);
+    if (is_one_of_many) outputs[i]->file.release_pages();
   }
-
-  const KernelSetup& setup = scene.north_up().setup;
-  BakeResult& result = attempt.result;
-  result.status = Status::built;
-  result.warning = setup.warning;
-  // The kernel's warning is about a whole surface: one tile may well be all sky.
-  if (result.warning.empty() && attempt.task.scene == nullptr) result.warning = setup.warning_after_bake();
+  attempt.result.status = Status::built;
+  attempt.result.warning = attempt.warning;
 }
 
 }  // namespace normbake

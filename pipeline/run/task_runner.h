@@ -28,7 +28,10 @@ struct Attempt {
   std::vector<Target> stale;
   size_t replaced = 0;  ///< how many of them have their new content
   std::vector<std::unique_ptr<OpenOutput>> outputs;
-  std::future<void> flush;  ///< of `outputs`, so it comes after them: its destructor waits
+  std::string inputs_hash;
+  std::vector<std::string> hashes;  ///< of `outputs`
+  std::string warning;
+  std::future<void> flush;  ///< flushes and names `outputs`. It comes last, since its destructor waits
 
   /// Whether the disk is at work on its outputs, so that there is time to start another task.
   [[nodiscard]] bool is_flushing() const { return flush.valid(); }
@@ -45,7 +48,7 @@ class TaskRunner {
   [[nodiscard]] std::optional<BakeResult> if_up_to_date(const Task& task, size_t index) const;
   /// Null, with nothing done, if the task wants more than its share of the memory.
   [[nodiscard]] std::unique_ptr<Attempt> start(Task task, size_t index, const Allowance& allowance) const;
-  /// Waits for outputs that are being flushed, and gives them their names.
+  /// Waits for outputs that are being flushed.
   [[nodiscard]] BakeResult finish(Attempt& attempt) const;
 
  private:
@@ -55,7 +58,9 @@ class TaskRunner {
   void build(Attempt& attempt) const;
   void open_and_bake(Attempt& attempt) const;
   void bake(Attempt& attempt, const Scene& scene) const;
-  void commit(Attempt& attempt, const Scene& scene, const Rect& area) const;
+  /// Does all that needs the scene or the run's threads, so that `commit` only waits for the disk.
+  void prepare_commit(Attempt& attempt, const Scene& scene, const Rect& area) const;
+  void commit(Attempt& attempt) const;
   void note_failure(Attempt& attempt) const;
   [[nodiscard]] static std::string describe_outputs(const Attempt& attempt);
 
