@@ -44,6 +44,8 @@ function(normbake_library name)
   add_library(normbake::${name} ALIAS ${target})
   normbake_target(${target})
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  # Calls within the library need no lookup, which shortens every start.
+  target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
   target_include_directories(${target} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   # A minor release may add members to the public structs: programs still compile, but must be linked again.

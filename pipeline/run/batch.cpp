@@ -85,7 +85,7 @@ class Batch {
     const Allowance share{.bytes = (budget - phase.shared_cache_bytes) / lanes,
                           .lanes = lanes,
                           .shared_cache_bytes = phase.shared_cache_bytes,
-                          .may_flush_behind = affordable_threads(2 * lanes) == 2 * lanes};
+                          .may_flush_behind = phase.tasks.size() > 1 && affordable_threads(2 * lanes) == 2 * lanes};
     std::vector<std::unique_ptr<Attempt>> flushing(lanes);
     std::vector<std::atomic<bool>> put_off(phase.tasks.size());
     in_lanes(phase.tasks.size(),

@@ -118,6 +118,8 @@ const Command* parse_command_line(std::span<const std::string> words, Arguments&
   add_common_parameters(app, arguments);
   for (const Command& command : commands()) {
     CLI::App& sub = *app.add_subcommand(command.name, command.summary)->group("Commands");
+    // Describing all commands to the parser would take a tenth of the time of a small bake.
+    if (std::ranges::find(words, command.name) == words.end()) continue;
     for (const Parameter& parameter : command.parameters) add_parameter(sub, parameter, arguments);
     add_common_parameters(sub, arguments);
   }
