@@ -103,8 +103,9 @@ bool read_attributes(exr_const_context_t file, Header& header) {
     const exr_attribute_t* attribute = nullptr;
     if (!succeeded(exr_get_attribute_by_index(file, 0, EXR_ATTR_LIST_FILE_ORDER, i, &attribute))) return false;
     const std::string name = lower_case(attribute->name);
+    const bool is_upright = name == "orientation" && attribute->type == EXR_ATTR_INT && attribute->i == 1;
     const bool oiio_interprets_it = name == "orientation" || name == "imagedescription" || name == "envmap";
-    if (oiio_interprets_it) return false;
+    if (oiio_interprets_it && !is_upright) return false;
     if (name != "comments") continue;
     if (attribute->type != EXR_ATTR_STRING) return false;
     header.metadata.description.assign(attribute->string->str, attribute->string->length);
