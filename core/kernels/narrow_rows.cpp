@@ -173,8 +173,10 @@ void NarrowRows::difference_row(int y) {
 
 void NarrowRows::difference(Direction& direction, int y, const DifferenceLine& line, float limit) {
   float* out = direction.differences.ring(y);
+  // Holes are mostly higher than one row. Both ways give a line without any the same differences.
+  const bool expects_holes = direction.has_holes[ring_position(y - 1 + ring_)];
   direction.has_holes[ring_position(y)] = false;
-  if (plain_differences(line, limit, span_, out)) return;
+  if (!expects_holes && plain_differences(line, limit, span_, out)) return;
   if (direction.weights.empty()) direction.weights = Rows<float>(span_, ring_);
   if (level_weights_.empty()) level_weights_ = Rows<float>(area_.width, group_);
   const Irregularities found = irregular_differences(line, limit, span_, out, direction.weights.ring(y));
