@@ -49,7 +49,7 @@ class ExrRead : public Workspace {
 
 TEST_F(ExrRead, CommonKindsAreOursAndEqualOpenImageIO) {
   for (const int channels : {1, 3, 4}) {
-    for (const char* options : {"", "-d half --compression zips --caption words", "--tile 32 16 -d half",
+    for (const char* options : {"--orientation 1", "-d half --compression zips --caption words", "--tile 32 16 -d half",
                                 "--origin -5+7 --fullpixels --attrib openexr:lineOrder decreasingY"}) {
       SCOPED_TRACE(fmt::format("{} channels, {}", channels, options));
       make(channels, options);
@@ -68,7 +68,7 @@ TEST_F(ExrRead, OfAMipChainTheTopLevelIsRead) {
 
 TEST_F(ExrRead, OtherKindsAreDeclined) {
   for (const char* options : {"--compression piz", "--crop 40x40+3+3", "--chnames X,Y,Z", "--chnames a.R,a.G,a.B",
-                              "-d R=half", "-d uint32"}) {
+                              "-d R=half", "-d uint32", "--orientation 6"}) {
     make(3, options);
     EXPECT_EQ(open_zip_exr("a.exr"), nullptr) << options;
   }
