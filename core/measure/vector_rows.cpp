@@ -168,7 +168,9 @@ void angles_between_rows(const VectorRow& first, const VectorRow& second, float*
 }
 
 void shading_of_row(const VectorRow& row, ShadingColumns& columns) {
+#ifndef __clang__
 #pragma GCC ivdep  // no two of the sums overlap
+#endif
   for (size_t i = 0; i < row.mask.size(); ++i) {
     const auto x = static_cast<float>(row.xyz[0][i]);
     const auto y = static_cast<float>(row.xyz[1][i]);

@@ -39,7 +39,10 @@ std::vector<double> channel_of(const Path& path, const std::string& name) {
 
 auto near(const std::vector<double>& values) { return testing::Pointwise(testing::DoubleNear(1e-7), values); }
 
-std::vector<std::string> channel_names(const Path& path) { return open_image(path).metadata.channel_names; }
+std::vector<std::string> channel_names(const Path& path) {
+  const ChannelNames names = open_image(path).metadata.channel_names;
+  return {names.begin(), names.end()};
+}
 
 std::string dx10_header(uint32_t code, uint32_t width, uint32_t height) {
   constexpr uint32_t kUsualFlags = 0x1007;

@@ -55,7 +55,10 @@ TEST_F(Vrt, NearestNeighbourLeavesNoStepsOrSeams) {
 
 TEST_F(Vrt, ReducingTakesTheMean) {
   // The ripple cancels in any three columns, but not in every third.
-  write_dem("a.tif", kSize, kUtm, [](int x, int y) { return utm_plane(x, y) + (x % 3 == 1 ? 2 : -1) * (x / 3); });
+  write_dem("a.tif", kSize, kUtm, [](int x, int y) {
+    const int strength = x / 3;
+    return utm_plane(x, y) + (x % 3 == 1 ? 2 : -1) * strength;
+  });
   ok("gdalbuildvrt -q -tr 6 10 gathered.vrt a.tif");
   ok("gdalwarp -q -of VRT -tr 6 10 a.tif warped.vrt");
   for (const char* name : {"gathered.vrt", "warped.vrt"}) EXPECT_LT(error_of(name, 0.3, -0.2), 0.002) << name;

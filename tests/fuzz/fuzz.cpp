@@ -18,7 +18,7 @@
 #include "pipeline/formats/tiff/tiff_decoder.h"
 #include "pipeline/job/document.h"
 #include "pipeline/job/job.h"
-#include "pipeline/options/option_types.h"
+#include "pipeline/kernels/kernel_table.h"
 #include "pipeline/state/content_hash.h"
 #include "pipeline/state/journal.h"
 #include "tests/support/inflate.h"
@@ -50,7 +50,8 @@ void decode(const std::unique_ptr<Decoder>& decoder) {
 void fuzz_job(const std::string& text) {
   try {
     Settings settings;
-    const Option& option = options()[text.size() % options().size()];
+    const std::vector<const Option*> options = all_options();
+    const Option& option = *options[text.size() % options.size()];
     option.apply({option.name, {}, Value::scalar(text)}, settings);
   } catch (const Error&) {
   }

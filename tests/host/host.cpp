@@ -85,6 +85,7 @@ TEST_F(Host, MayRegisterItsDriversLater) {
   EXPECT_EQ(bake("a.tif"), "");
   GDALAllRegister();
   std::vector<std::string> names;
+  names.reserve(GDALGetDriverCount());
   for (int i = 0; i < GDALGetDriverCount(); ++i) names.emplace_back(GDALGetDriverShortName(GDALGetDriver(i)));
   // ENVI takes any file beside a header, so GDAL asks it late.
   EXPECT_LT(std::ranges::find(names, "HFA"), std::ranges::find(names, "ENVI"));
