@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <chrono>
+#include <future>
 
 #include "pipeline/plan/schedule.h"
 #include "pipeline/platform/folder.h"
@@ -66,17 +67,25 @@ class Batch {
     tbb::parallel_for(0, lanes_for(count), run_lane, tbb::simple_partitioner());
   }
 
-  void finish(std::unique_ptr<Attempt> attempt) {
-    if (attempt) meter_.finish(runner_.finish(*attempt));
+  /// Returns false if the task must wait for more memory. With `flush`, a small task ends there, on a thread of its
+  /// own, while the caller starts the next.
+  bool run_task(size_t index, const Allowance& allowance, std::future<void>* flush = nullptr) {
+    constexpr int64_t kMostPixelsToFlushBehind = 1 << 22;  // a larger output is mostly on disk by the end of its bake
+    const std::shared_ptr<Attempt> attempt = runner_.start(tasks_[index], index, allowance);
+    if (!attempt) return false;
+    const auto finish = [this, attempt] { meter_.finish(runner_.finish(*attempt)); };
+    if (flush == nullptr || attempt->outputs.empty() || attempt->result.pixels > kMostPixelsToFlushBehind) {
+      finish();
+      return true;
+    }
+    wait_for(*flush);
+    // If no thread can be started, it is deferred until it is waited for.
+    *flush = std::async(std::launch::async | std::launch::deferred, finish);
+    return true;
   }
 
-  /// Returns false if the task must wait for more memory. `flushing` is the lane's task that the disk still works on.
-  bool run_task(size_t index, const Allowance& allowance, std::unique_ptr<Attempt>& flushing) {
-    std::unique_ptr<Attempt> attempt = runner_.start(tasks_[index], index, allowance);
-    if (!attempt) return false;
-    finish(std::exchange(flushing, std::move(attempt)));
-    if (!flushing->is_flushing()) finish(std::move(flushing));
-    return true;
+  static void wait_for(std::future<void>& flush) {
+    if (flush.valid()) flush.get();
   }
 
   void run_phase(const Phase& phase, uint64_t budget) {
@@ -84,18 +93,20 @@ class Batch {
     const int lanes = lanes_for(phase.tasks.size());
     const Allowance share{.bytes = (budget - phase.shared_cache_bytes) / lanes,
                           .lanes = lanes,
-                          .shared_cache_bytes = phase.shared_cache_bytes,
-                          .may_flush_behind = phase.tasks.size() > 1 && affordable_threads(2 * lanes) == 2 * lanes};
-    std::vector<std::unique_ptr<Attempt>> flushing(lanes);
+                          .shared_cache_bytes = phase.shared_cache_bytes};
+    // Each lane then has a second thread, and a second task's open files.
+    const bool may_flush_behind = lanes > 1 && affordable_threads(2 * lanes) == 2 * lanes;
+    std::vector<std::future<void>> flushes(lanes);
     std::vector<std::atomic<bool>> put_off(phase.tasks.size());
-    in_lanes(phase.tasks.size(),
-             [&](int lane, size_t i) { put_off[i] = !run_task(phase.tasks[i], share, flushing[lane]); });
-    for (std::unique_ptr<Attempt>& attempt : flushing) finish(std::move(attempt));
+    in_lanes(phase.tasks.size(), [&](int lane, size_t i) {
+      put_off[i] = !run_task(phase.tasks[i], share, may_flush_behind ? &flushes[lane] : nullptr);
+    });
+    for (std::future<void>& flush : flushes) wait_for(flush);
 
     const Scene* scene = tasks_.outline(phase.tasks[0]).scene;
     if (scene != nullptr) scene->surface().cache().clear();  // a task that gets all the memory gets the cache's too
     for (size_t i = 0; i < phase.tasks.size(); ++i) {
-      if (put_off[i]) run_task(phase.tasks[i], {.bytes = budget}, flushing[0]);
+      if (put_off[i]) run_task(phase.tasks[i], {.bytes = budget});
     }
     if (scene != nullptr) scene->surface().cache().clear();
   }

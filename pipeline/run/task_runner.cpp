@@ -18,9 +18,6 @@ using Status = BakeResult::Status;
 /// A whole surface whose files keep changing fails after so many bakes.
 constexpr int kMostBakes = 3;
 
-/// A larger output is mostly on disk by the end of its bake.
-constexpr int64_t kMostPixelsToFlushBehind = 1 << 22;
-
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 BakeResult start_result(const Task& task, size_t index) {
@@ -86,17 +83,17 @@ std::unique_ptr<Attempt> TaskRunner::start(Task task, size_t index, const Allowa
 BakeResult TaskRunner::finish(Attempt& attempt) const {
   const auto start = Clock::now();
   try {
-    if (attempt.is_flushing()) attempt.flush.get();
+    if (!attempt.outputs.empty()) commit(attempt);
   } catch (...) {
     note_failure(attempt);
   }
-  attempt.outputs.clear();
   attempt.result.seconds += seconds_since(start);
   return std::move(attempt.result);
 }
 
 /// Call it while the exception is being handled.
 void TaskRunner::note_failure(Attempt& attempt) const {
+  attempt.outputs.clear();
   if (cancel_.requested() && attempt.replaced == 0) {
     attempt.result.status = Status::cancelled;
   } else {
@@ -183,12 +180,6 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
   const Hashing hashing = state_ != nullptr ? Hashing::on : Hashing::off;
   attempt.outputs = plan.run(on_progress, cancel_, hashing);
   prepare_commit(attempt, scene, area);
-  if (allowance.may_flush_behind && result.pixels <= kMostPixelsToFlushBehind) {
-    // If no thread can be started, it is deferred to `finish`.
-    attempt.flush = std::async(std::launch::async | std::launch::deferred, [this, &attempt] { commit(attempt); });
-  } else {
-    commit(attempt);
-  }
 }
 
 void TaskRunner::prepare_commit(Attempt& attempt, const Scene& scene, const Rect& area) const {
@@ -206,7 +197,7 @@ void TaskRunner::prepare_commit(Attempt& attempt, const Scene& scene, const Rect
 }
 
 void TaskRunner::commit(Attempt& attempt) const {
-  const std::vector<std::unique_ptr<OpenOutput>> outputs = std::move(attempt.outputs);
+  const std::vector<std::unique_ptr<OpenOutput>> outputs = std::exchange(attempt.outputs, {});
   for (const auto& output : outputs) output->file.sync();
 
   if (state_ != nullptr) {

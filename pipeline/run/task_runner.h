@@ -1,7 +1,5 @@
 #pragma once
 
-#include <future>
-
 #include "normbake/run.h"
 #include "pipeline/run/bake_plan.h"
 #include "pipeline/run/progress_meter.h"
@@ -14,7 +12,6 @@ struct Allowance {
   uint64_t bytes = 0;
   int lanes = 1;
   uint64_t shared_cache_bytes = 0;  ///< beyond `bytes`: what tiles keep for their neighbours
-  bool may_flush_behind = false;    ///< there is room for a second thread, and for a second task's open files
 
   /// Whether a task could have more by waiting until the others have ended.
   [[nodiscard]] bool is_a_share() const { return lanes > 1 || shared_cache_bytes > 0; }
@@ -26,15 +23,11 @@ struct Attempt {
   Allowance allowance;
   BakeResult result;
   std::vector<Target> stale;
-  size_t replaced = 0;  ///< how many of them have their new content
-  std::vector<std::unique_ptr<OpenOutput>> outputs;
+  size_t replaced = 0;                               ///< how many of them have their new content
+  std::vector<std::unique_ptr<OpenOutput>> outputs;  ///< complete, but neither flushed nor named
   std::string inputs_hash;
   std::vector<std::string> hashes;  ///< of `outputs`
   std::string warning;
-  std::future<void> flush;  ///< flushes and names `outputs`. It comes last, since its destructor waits
-
-  /// Whether the disk is at work on its outputs, so that there is time to start another task.
-  [[nodiscard]] bool is_flushing() const { return flush.valid(); }
 };
 
 /// Takes one task from its files to its result. Any thread may call any function.
@@ -46,9 +39,9 @@ class TaskRunner {
 
   /// The task's result if it has nothing to do.
   [[nodiscard]] std::optional<BakeResult> if_up_to_date(const Task& task, size_t index) const;
-  /// Null, with nothing done, if the task wants more than its share of the memory.
+  /// Bakes. Null, with nothing done, if the task wants more than its share of the memory.
   [[nodiscard]] std::unique_ptr<Attempt> start(Task task, size_t index, const Allowance& allowance) const;
-  /// Waits for outputs that are being flushed.
+  /// Flushes the outputs and gives them their names. It only waits for the disk.
   [[nodiscard]] BakeResult finish(Attempt& attempt) const;
 
  private:
