@@ -64,7 +64,7 @@ BakedImage bake_into_memory(const SurfaceFiles& files, const SurveyOptions& surv
                 survey.cancel);
   const KernelSetup& setup = scene.north_up().setup;
   image.scale = setup.scale;
-  image.warning = setup.warning.empty() ? setup.warning_after_bake() : setup.warning;
+  image.warning = setup.warning_after_bake();
   return image;
 }
 

@@ -32,8 +32,9 @@ struct KernelSetup {
   std::string warning;                ///< of a likely mistake
   std::string remedy;                 ///< for what `Kernel::warning` tells
 
-  /// What the kernel found suspicious in all that it has baked, with the remedy; or nothing.
+  /// For a whole surface that has been baked: `warning`, else what the kernel found suspicious, else nothing.
   [[nodiscard]] std::string warning_after_bake() const {
+    if (!warning.empty()) return warning;
     const std::string found = kernel->warning();
     return found.empty() ? found : found + "; " + remedy;
   }

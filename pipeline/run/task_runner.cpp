@@ -191,9 +191,9 @@ void TaskRunner::prepare_commit(Attempt& attempt, const Scene& scene, const Rect
   }
 
   const KernelSetup& setup = scene.north_up().setup;
-  attempt.warning = setup.warning;
   // The kernel's warning is about a whole surface: one tile may well be all sky.
-  if (attempt.warning.empty() && attempt.task.scene == nullptr) attempt.warning = setup.warning_after_bake();
+  const bool is_tile = attempt.task.scene != nullptr;
+  attempt.warning = is_tile ? setup.warning : setup.warning_after_bake();
 }
 
 void TaskRunner::commit(Attempt& attempt) const {
