@@ -6,6 +6,7 @@
 
 #include "pipeline/formats/read_settings.h"
 #include "pipeline/surface/survey/verdict.h"
+#include "pipeline/surface/tile_settings.h"
 #include "pipeline/text/fields.h"
 
 namespace normbake {
@@ -16,14 +17,6 @@ struct ImageFile;
 struct InputMatch {
   std::string path;  ///< a `Path` takes several times the memory
   Fields fields;
-};
-
-/// What the user says about tiles.
-struct TileSettings {
-  bool mosaic = false;
-  std::optional<int> overlap;
-  bool flip_tile_y = false;
-  std::optional<int> tile_size;
 };
 
 /// What a kernel takes its input for.
