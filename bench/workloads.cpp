@@ -5,64 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "normbake/plane.h"
+#include "bench/workload_parts.h"
 
 namespace normbake::bench {
 namespace {
-
-// NOLINTBEGIN(concurrency-mt-unsafe): the environment is used before any thread starts
-std::string environment(const char* name, const std::string& otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : otherwise;
-}
-// NOLINTEND(concurrency-mt-unsafe)
-
-/// A generated image, and the amplitude that suits it.
-struct Input {
-  std::string kind;
-  Size size;
-  std::string extension = "tif";
-  int count = 1;
-
-  [[nodiscard]] std::string type() const {
-    return kind == "islands" ? "float" : kind == "rough" || kind == "smooth" ? "uint16" : "uint8";
-  }
-  /// Rough terrain is as steep at every size as it is with 1000 at 8192.
-  [[nodiscard]] double amplitude() const {
-    return size.width * (kind == "rough" || kind == "islands" ? 1000.0 / 8192 : 0.01);
-  }
-  [[nodiscard]] double slope_per_code() const {
-    return amplitude() / (type() == "uint16" ? 65535 : type() == "uint8" ? 255 : 1);
-  }
-  [[nodiscard]] std::string folder() const {
-    return fmt::format("in/{}-{}x{}-{}-{}", kind, size.width, size.height, extension, count);
-  }
-  [[nodiscard]] std::string path() const {
-    return fmt::format("{}/{}.{}", folder(), count == 1 ? "0" : "*", extension);
-  }
-
-  [[nodiscard]] std::string prepare() const {
-    return fmt::format(
-        "[ -e {0}/.done ] || {{ normbake-samples {1} {2} {3} {4} {5} {6} '{0}/{{}}.{7}' && touch {0}/.done; }}\n",
-        folder(), kind, size.width, size.height, type(), extension == "tif" ? "256 none" : "0 zip", count, extension);
-  }
-};
-
-Input square(const std::string& kind, int side, const std::string& extension = "tif") {
-  return {kind, {scaled(side), scaled(side)}, extension};
-}
-
-Workload planar(const std::string& name, const Input& input, const std::string& extension = "png",
-                std::map<std::string, std::string> options = {}) {
-  options["amplitude"] = fmt::format("{}", input.amplitude());
-  return {name,
-          input.prepare(),
-          "planar",
-          input.path(),
-          "out/{stem}." + extension,
-          options,
-          input.size.pixels() * input.count};
-}
 
 Rival opencv(const Input& input, const std::string& depth = "16") {
   const std::string extension = depth == "half" ? "exr" : "png";
@@ -77,17 +23,6 @@ Rival libvips(const Input& input, const std::string& settings = "") {
   return {"libvips", fmt::format("vips_planar {} 'out/0.png{}' {} 16", input.path(), settings, input.slope_per_code())};
 }
 
-Rival as_rival(const std::string& name, const Workload& workload) {
-  std::string script = "normbake";
-  for (const std::string& word : workload.command()) script += " '" + word + "'";
-  return {name, script};
-}
-
-Workload against(Workload workload, std::vector<Rival> rivals) {
-  workload.rivals = std::move(rivals);
-  return workload;
-}
-
 void add_formats(std::vector<Workload>& all, int side) {
   const auto name = [&](const char* what) { return fmt::format("{}/{}", what, side); };
   const Input rough = square("rough", side);
@@ -97,19 +32,9 @@ void add_formats(std::vector<Workload>& all, int side) {
   all.push_back(planar(name("tiff"), rough, "tif"));
   all.push_back(against(planar(name("from-png"), rough_png), {opencv(rough_png)}));
 
-  Workload geotiff = planar(name("geotiff"), rough, "tif");
-  geotiff.input = fmt::format("in/geotiff-{}.tif", rough.size.width);
-  geotiff.options.clear();
-  geotiff.prepare += fmt::format(
-      "[ -e {0} ] || gdal_translate -q -ot Float32 -scale 0 65535 0 {4} -a_srs EPSG:32632 -a_ullr 500000 {2} {3} 0 "
-      "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {1} {0}",
-      geotiff.input, rough.path(), rough.size.width, 500'000 + rough.size.width, rough.amplitude());
+  Workload geotiff = from_geotiff(name("geotiff"), side, "tif");
   geotiff.rivals = {{"gdaldem hillshade", fmt::format("gdaldem hillshade -q {} out/0.tif", geotiff.input)}};
-  if (const std::string prefix = environment("NORMBAKE_BENCH_GDAL", ""); !prefix.empty()) {
-    const std::string script = fmt::format(
-        "PROJ_DATA='{0}/share/proj' '{0}/bin/gdal' raster hillshade -q {1} out/0.tif", prefix, geotiff.input);
-    geotiff.rivals.push_back({"gdal raster hillshade", script});
-  }
+  add_new_gdal(geotiff, "gdal raster hillshade", fmt::format("gdal raster hillshade -q {} out/0.tif", geotiff.input));
   all.push_back(geotiff);
 
   Workload from_exr = planar(name("from-exr"), rough);
