@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(normbake VERSION 1.1.0 DESCRIPTION "Bakes normal maps, fast and in batches" LANGUAGES C CXX)
+project(normbake VERSION 1.2.0 DESCRIPTION "Bakes normal maps, fast and in batches" LANGUAGES C CXX)
 
 option(NORMBAKE_PIPELINE "Build the file pipeline and the command, not only the kernels" ON)
 option(NORMBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
