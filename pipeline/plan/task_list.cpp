@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "pipeline/job/faults.h"
-#include "pipeline/plan/own_outputs.h"
 #include "pipeline/plan/tile_sets.h"
 
 namespace normbake {
@@ -30,7 +29,7 @@ class TaskList::Lister {
  public:
   Lister(TaskList& list, std::span<const Job> jobs, const ProvenanceOf& provenance, const SurveyOptions& survey,
          VerdictStore* verdicts)
-      : list_(list), output_names_(jobs), provenance_(provenance), survey_(survey), verdicts_(verdicts) {}
+      : list_(list), inputs_(jobs, provenance), survey_(survey), verdicts_(verdicts) {}
 
   void add_job(const Job& job) {
     if (job.inputs.empty()) add_surfaces({&job}, false);
@@ -103,26 +102,11 @@ class TaskList::Lister {
 
   std::vector<InputMatch> find_inputs(const Job& job, const JobInput& input) {
     try {
-      std::vector<InputMatch> matches = input.pattern.find();
-      if (!input.pattern.is_plain_path())
-        std::erase_if(matches, [&](const InputMatch& match) { return is_output(match.path); });
-      if (matches.empty()) {
-        throw Error(input.place,
-                    fmt::format("'{}' matches no input; check the pattern (its wildcards are *, **, ? and [a-z]){}",
-                                input.pattern.text(),
-                                input.place.file.empty() ? "" : ", which starts at the job file's folder"));
-      }
-      return matches;
+      return inputs_.find(input);
     } catch (const Error& error) {
       add_failure({&job}, error.what());
       return {};
     }
-  }
-
-  [[nodiscard]] bool is_output(const Path& path) const {
-    const Provenance known = provenance_(path);
-    if (known == Provenance::built) return true;
-    return output_names_.could_make(path) && cannot_be_heights(path, known == Provenance::built_and_touched);
   }
 
   [[nodiscard]] static Kind kind_of(const JobOutput& output, const SurfaceFiles& files) {
@@ -194,8 +178,7 @@ class TaskList::Lister {
   }
 
   TaskList& list_;
-  OutputNames output_names_;
-  const ProvenanceOf& provenance_;
+  JobInputs inputs_;
   SurveyOptions survey_;
   VerdictStore* verdicts_;
 };

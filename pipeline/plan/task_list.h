@@ -3,6 +3,7 @@
 #include <deque>
 #include <span>
 
+#include "pipeline/plan/job_inputs.h"
 #include "pipeline/plan/path_claims.h"
 #include "pipeline/plan/task.h"
 
@@ -11,8 +12,6 @@ namespace normbake {
 /// The bakes of some jobs, in their order. A bake costs a few bytes until it is asked for.
 class TaskList {
  public:
-  using ProvenanceOf = std::function<Provenance(const Path&)>;
-
   /// Finds the jobs' inputs and names their outputs. A glob passes over what normbake has built.
   ///
   /// Throws if two bakes would write one path, or one would write over an input or `job_file`. What is wrong with
