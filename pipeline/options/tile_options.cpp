@@ -1,4 +1,5 @@
 // How tiles make a surface, and how an output is cut into tiles.
+#include "pipeline/formats/decoder.h"
 #include "pipeline/options/shared_options.h"
 
 namespace normbake {
