@@ -16,7 +16,7 @@
 namespace normbake {
 namespace {
 
-constexpr std::array<std::string_view, 5> kPlaceholders{"{x}", "{y}", "{z}", "{stem}", "{dir}"};
+constexpr std::array<std::string_view, 6> kPlaceholders{"{x}", "{y}", "{z}", "{level}", "{stem}", "{dir}"};
 constexpr size_t kMaxPathLength = 4096;
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
@@ -238,7 +238,7 @@ OutputTemplate::OutputTemplate(Path folder, const std::string& text)
   std::string rest = text_;
   for (const std::string_view placeholder : kPlaceholders) rest = replace_all(rest, placeholder, "");
   if (const size_t open = rest.find('{'); open != std::string::npos && rest.find('}', open) != std::string::npos) {
-    throw Error(fmt::format("unknown placeholder {}; use {{stem}}, {{dir}}, {{x}}, {{y}} or {{z}}",
+    throw Error(fmt::format("unknown placeholder {}; use {{stem}}, {{dir}}, {{x}}, {{y}}, {{z}} or {{level}}",
                             rest.substr(open, rest.find('}', open) + 1 - open)));
   }
   if (contains(text_, "*")) throw Error("an output cannot have '*'; {stem} stands for the input's name");
