@@ -112,7 +112,8 @@ void add_stages() {
   add_stage("mips/halve", 1, [](benchmark::State& state, const PlaneRow& row, std::byte*) {
     const SumRows halved({&kNormalPlane}, row.width() / 2, 1);
     const SumRows scratch({&kNormalPlane}, row.width(), 1);
-    while (state.KeepRunning()) halved.store_halved(0, row, scratch);
+    const Narrowing narrowing(row.width(), halved.width());
+    while (state.KeepRunning()) halved.store(0, row, narrowing, scratch);
   });
   add_stage("bc5", 4, [](benchmark::State& state, const PlaneRow& row, std::byte* out) {
     const float* z = row.values(kNormalPlane, 2);

@@ -88,9 +88,7 @@ std::vector<EdgeTerm> resolve_edge(int index, int count, const AxisEdges& edges)
   return terms;
 }
 
-std::vector<Rect> areas_read(const Kernel& kernel, const Rect& area) {
-  const Footprint footprint = kernel.footprint(area);
-  const Size size = kernel.size();
+std::vector<Rect> areas_read(const Footprint& footprint, Size size, const Rect& area) {
   std::vector<Rect> areas;
   const auto add = [&](const Rect& padded) {
     const AxisReach rows = reach_of(padded.y, padded.bottom(), size.height, footprint.edges.y);

@@ -18,7 +18,7 @@ struct EdgeTerm {
 [[nodiscard]] std::vector<EdgeTerm> resolve_edge(int index, int count, const AxisEdges& edges);
 
 /// The parts of a surface that a bake of `area` reads. They may overlap.
-[[nodiscard]] std::vector<Rect> areas_read(const Kernel& kernel, const Rect& area);
+[[nodiscard]] std::vector<Rect> areas_read(const Footprint& footprint, Size size, const Rect& area);
 
 /// A surface continued past its borders, so that kernels never meet one.
 class PaddedRows {

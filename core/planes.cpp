@@ -44,6 +44,7 @@ PlaneRow KernelRowAdapter::planes_of(const NormalRow& row) const {
   PlaneRow planes(row.width);
   planes.add(kNormalPlane, {row.x, row.y, row.z});
   planes.add(kMaskPlane, {row.mask});
+  planes.add(kLocalNormalPlane, row.local[0] != nullptr ? row.local : PlaneRow::Components{row.x, row.y, row.z});
   if (row.value != nullptr) planes.add(kValuePlane, {row.value});
   if (row.surface != nullptr && !surface_.empty()) {
     std::copy_n(row.surface, row.width, surface_[0]);

@@ -13,6 +13,7 @@ namespace normbake {
 /// What a plane holds in a pixel that stands for several.
 enum class MipRule {
   direction,    ///< the mean under the mask, renormalised
+  mean,         ///< the mean under the mask; the plain mean where nothing is covered
   masked_mean,  ///< the mean under the mask; NaN where nothing is covered
   coverage,     ///< the plain mean. This is the mask's own rule
   remade,       ///< its map makes it again from that level's other planes
@@ -35,6 +36,18 @@ inline constexpr Plane kNormalPlane{
 inline constexpr Plane kMaskPlane{.name = "mask", .mip_rule = MipRule::coverage, .always_fits = true};
 inline constexpr Plane kValuePlane{.name = "value", .mip_rule = MipRule::masked_mean};
 inline constexpr Plane kSurfacePlane{.name = "surface", .mip_rule = MipRule::none, .always_fits = true};
+/// The normal in the frame east, north, up. Its means are not renormalised, so their length says how alike normals are.
+inline constexpr Plane kLocalNormalPlane{
+    .name = "local normal", .components = 3, .mip_rule = MipRule::mean, .always_fits = true};
+
+// What needs the pixels around: see `PlaneBaker`.
+inline constexpr Plane kCurvaturePlane{.name = "curvature", .mip_rule = MipRule::mean};
+inline constexpr Plane kOcclusionPlane{.name = "occlusion", .mip_rule = MipRule::mean, .always_fits = true};
+inline constexpr Plane kBentNormalPlane{
+    .name = "bent-normal", .components = 3, .mip_rule = MipRule::direction, .always_fits = true};
+
+/// The values of an image of roughness.
+inline constexpr Plane kPaintedRoughnessPlane{.name = "painted roughness", .mip_rule = MipRule::none};
 
 using Planes = std::vector<const Plane*>;
 
@@ -54,6 +67,10 @@ class PlaneRow {
   /// Throws if the row lacks the plane.
   [[nodiscard]] const float* values(const Plane& plane, int component = 0) const;
 
+  [[nodiscard]] Components vectors(const Plane& plane) const {
+    return {values(plane, 0), values(plane, 1), values(plane, 2)};
+  }
+
   void add(const Plane& plane, const Components& components);
 
  private:
@@ -66,7 +83,7 @@ class PlaneRow {
 
   int width_;
   size_t count_ = 0;
-  std::array<Entry, 16> entries_;  ///< not a vector, since a row is made far too often to allocate
+  std::array<Entry, 24> entries_;  ///< not a vector, since a row is made far too often to allocate
 };
 
 /// Receives rows from top to bottom. A row is valid only during the call.

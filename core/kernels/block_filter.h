@@ -53,7 +53,8 @@ struct BlockLayout {
   /// For a filter that is zero beyond `radius`. Up to `smooth_radius`, nodes can stand for `longest_block` lines.
   [[nodiscard]] static BlockLayout of(double longest_block, int smooth_radius, int radius);
   /// Where the block that holds `position` starts. The grid is fixed to the surface, so that all areas agree.
-  [[nodiscard]] int block_start(int position) const { return position / block * block; }
+  /// An area may start at -1, for the curvature of a border.
+  [[nodiscard]] int block_start(int position) const { return (position + block) / block * block - block; }
 };
 
 /// A symmetric filter along one axis, whose cost hardly depends on its radius.

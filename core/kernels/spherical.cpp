@@ -23,9 +23,13 @@ struct Parallel {
   float base;         ///< R at value 0
   float gain;         ///< R for one unit of value
   float north_scale;  ///< dR/dP for a change of 1 from one row to the row above
+};
+
+/// Where the pixels of one row lie on the globe.
+struct Position {
   float sin_latitude;
   float cos_latitude;
-  const float* sin_longitude;  ///< by column; null in tangent space
+  const float* sin_longitude;  ///< by column
   const float* cos_longitude;
 };
 
@@ -48,8 +52,6 @@ bool spherical_normals(const SlopeRow& slopes, const Parallel& given, int width,
   float* const masks = out.mask();
   const auto one = hn::Set(f, 1);
   const auto gain = hn::Set(f, row.gain);
-  const auto sin_p = hn::Set(f, row.sin_latitude);
-  const auto cos_p = hn::Set(f, row.cos_latitude);
   auto collapsed = hn::FirstN(f, 0);
   for (int i = 0; i < width; i += lanes(f)) {
     const auto value = hn::LoadU(f, value_row + i);
@@ -57,28 +59,37 @@ bool spherical_normals(const SlopeRow& slopes, const Parallel& given, int width,
     const auto radius = hn::IfThenElse(nodata, one, hn::Add(hn::Set(f, row.base), hn::Mul(gain, value)));
     collapsed = hn::Or(collapsed, hn::And(hn::FirstN(f, width - i), hn::Le(radius, hn::Zero(f))));
     // The normal is (-dR/dL / cos P, -dR/dP, R) in the frame east, north, up.
-    auto x = hn::IfThenZeroElse(nodata, bounded(f, hn::Mul(hn::Neg(gain), hn::LoadU(f, right_row + i))));
-    auto y = hn::IfThenZeroElse(nodata, bounded(f, hn::Mul(hn::Set(f, -row.north_scale), hn::LoadU(f, up_row + i))));
-    auto z = bounded(f, radius);
+    const auto x = hn::IfThenZeroElse(nodata, bounded(f, hn::Mul(hn::Neg(gain), hn::LoadU(f, right_row + i))));
+    const auto y =
+        hn::IfThenZeroElse(nodata, bounded(f, hn::Mul(hn::Set(f, -row.north_scale), hn::LoadU(f, up_row + i))));
+    const auto z = bounded(f, radius);
     const auto to_unit = inverse_sqrt(hn::Add(dot(x, x, y, y), hn::Mul(z, z)));
-    x = hn::Mul(x, to_unit);
-    y = hn::Mul(y, to_unit);
-    z = hn::Mul(z, to_unit);
-    if (row.sin_longitude != nullptr) {
-      const auto sin_l = hn::LoadU(f, row.sin_longitude + i);
-      const auto cos_l = hn::LoadU(f, row.cos_longitude + i);
-      const auto east = x;
-      const auto from_axis = dot(z, cos_p, hn::Neg(y), sin_p);
-      z = dot(z, sin_p, y, cos_p);
-      x = dot(from_axis, cos_l, hn::Neg(east), sin_l);
-      y = dot(from_axis, sin_l, east, cos_l);
-    }
-    hn::StoreU(x, f, xs + i);
-    hn::StoreU(y, f, ys + i);
-    hn::StoreU(z, f, zs + i);
+    hn::StoreU(hn::Mul(x, to_unit), f, xs + i);
+    hn::StoreU(hn::Mul(y, to_unit), f, ys + i);
+    hn::StoreU(hn::Mul(z, to_unit), f, zs + i);
     hn::StoreU(hn::IfThenZeroElse(nodata, one), f, masks + i);
   }
   return hn::AllFalse(f, collapsed);
+}
+
+void to_object_space(const NormalRow& given, const Position& position, const Rows<float>& out) {
+  const Floats f;
+  const NormalRow local = given;
+  const auto [sin_latitude, cos_latitude, sin_longitude, cos_longitude] = position;
+  const std::array turned{out[0], out[1], out[2]};
+  const auto sin_p = hn::Set(f, sin_latitude);
+  const auto cos_p = hn::Set(f, cos_latitude);
+  for (int i = 0; i < local.width; i += lanes(f)) {
+    const auto east = hn::LoadU(f, local.x + i);
+    const auto north = hn::LoadU(f, local.y + i);
+    const auto up = hn::LoadU(f, local.z + i);
+    const auto sin_l = hn::LoadU(f, sin_longitude + i);
+    const auto cos_l = hn::LoadU(f, cos_longitude + i);
+    const auto from_axis = dot(up, cos_p, hn::Neg(north), sin_p);
+    hn::StoreU(dot(from_axis, cos_l, hn::Neg(east), sin_l), f, turned[0] + i);
+    hn::StoreU(dot(from_axis, sin_l, east, cos_l), f, turned[1] + i);
+    hn::StoreU(dot(up, sin_p, north, cos_p), f, turned[2] + i);
+  }
 }
 
 }  // namespace
@@ -89,6 +100,7 @@ HWY_AFTER_NAMESPACE();
 namespace normbake {
 
 HWY_EXPORT(spherical_normals);
+HWY_EXPORT(to_object_space);
 
 namespace {
 
@@ -128,11 +140,11 @@ class SphericalKernel final : public Kernel {
         filter_(settings.stencil, {gain_, gain_ / grid_.latitude_step}) {
     if (!(unit_ > 0)) throw Error("the sphere has no size; give a positive radius");
     if (settings.space == Space::tangent) return;
-    longitudes_ = Rows<float>(size.width, 2);
-    for (int x = 0; x < size.width; ++x) {
+    longitudes_ = Rows<float>(size.width + 2, 2);
+    for (int x = -1; x <= size.width; ++x) {
       const double longitude = grid_.first_longitude + x * grid_.longitude_step;
-      longitudes_[0][x] = static_cast<float>(std::sin(longitude));
-      longitudes_[1][x] = static_cast<float>(std::cos(longitude));
+      longitudes_[0][x + 1] = static_cast<float>(std::sin(longitude));
+      longitudes_[1][x + 1] = static_cast<float>(std::cos(longitude));
     }
   }
 
@@ -146,7 +158,7 @@ class SphericalKernel final : public Kernel {
   }
 
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const override {
-    return SlopeRows::scratch_bytes(filter_, footprint(area), area.width) + NormalBuffer::bytes(area.width);
+    return SlopeRows::scratch_bytes(filter_, footprint(area), area.width) + 2 * NormalBuffer::bytes(area.width);
   }
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
@@ -156,26 +168,40 @@ class SphericalKernel final : public Kernel {
                              .area = area,
                              .difference_at = [this](int y) { return east_difference(y); }});
     const NormalBuffer normals(area.width);
+    const Rows<float> turned(area.width, longitudes_.empty() ? 0 : 3);
     for (int y = area.y; y < area.bottom(); ++y) {
       const SlopeRow slopes = rows.next();
       const Parallel parallel{.base = static_cast<float>(base_),
                               .gain = static_cast<float>(gain_),
-                              .north_scale = static_cast<float>(-gain_ / grid_.latitude_step),
-                              .sin_latitude = static_cast<float>(std::sin(latitude(y))),
-                              .cos_latitude = static_cast<float>(std::cos(latitude(y))),
-                              .sin_longitude = longitudes_.empty() ? nullptr : longitudes_[0] + area.x,
-                              .cos_longitude = longitudes_.empty() ? nullptr : longitudes_[1] + area.x};
+                              .north_scale = static_cast<float>(-gain_ / grid_.latitude_step)};
       if (!HWY_DYNAMIC_DISPATCH(spherical_normals)(slopes, parallel, area.width, normals)) {
         throw Error(
             "the surface reaches the sphere's centre in row " + std::to_string(y) +
             ", where a depth times the amplitude exceeds the radius; give the radius in the heights' unit, such as "
             "metres, or lower the amplitude");
       }
-      sink(y, normals.row(slopes.value));
+      const NormalRow local = normals.row(slopes.value);
+      sink(y, turned.empty() ? local : in_object_space(local, area.x, y, turned));
     }
   }
 
  private:
+  /// `local` starts at the pixel (x, y). The result's vectors lie in `turned`.
+  [[nodiscard]] NormalRow in_object_space(const NormalRow& local, int x, int y, const Rows<float>& turned) const {
+    const Position position{.sin_latitude = static_cast<float>(std::sin(latitude(y))),
+                            .cos_latitude = static_cast<float>(std::cos(latitude(y))),
+                            .sin_longitude = longitudes_[0] + x + 1,
+                            .cos_longitude = longitudes_[1] + x + 1};
+    HWY_DYNAMIC_DISPATCH(to_object_space)(local, position, turned);
+    return {.width = local.width,
+            .x = turned[0],
+            .y = turned[1],
+            .z = turned[2],
+            .mask = local.mask,
+            .value = local.value,
+            .local = {local.x, local.y, local.z}};
+  }
+
   /// Continues past a pole, where its cosine turns negative as the half-turned rows need.
   [[nodiscard]] double latitude(int y) const { return grid_.first_latitude + y * grid_.latitude_step; }
 
@@ -210,7 +236,7 @@ class SphericalKernel final : public Kernel {
   double base_;
   double gain_;
   SlopeFilter filter_;
-  Rows<float> longitudes_;  ///< sine and cosine by column
+  Rows<float> longitudes_;  ///< sine and cosine by column, from one before the first; empty in tangent space
 };
 
 }  // namespace

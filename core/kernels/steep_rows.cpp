@@ -49,7 +49,7 @@ void SteepRows::add_to(int y, const Rows<float>& slopes) {
   const Rect& area = source_.area;
   if (y >= finished_end_) {
     const Size piece = piece_size(filter_);
-    finished_end_ = std::min((y / piece.height + 1) * piece.height, area.bottom());
+    finished_end_ = std::min((y + piece.height) / piece.height * piece.height, area.bottom());
     for (int x = area.x; x < area.right(); x += piece.width)
       smooth(Rect{x, y, piece.width, finished_end_ - y}.clipped(area));
   }

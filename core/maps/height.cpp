@@ -15,7 +15,8 @@ void make_heights(const PlaneRow& row, const MapSettings& settings, const Rows<f
 }  // namespace
 
 Map height_map() {
-  return {.plane = {.name = "height", .mip_rule = MipRule::remade}, .needs = {&kValuePlane}, .make = make_heights};
+  return {
+      .plane = kHeightPlane, .needs = {&kValuePlane}, .make = make_heights, .precision = Map::Precision::measurement};
 }
 
 }  // namespace normbake

@@ -14,11 +14,14 @@ const Map* maker_of(const Plane& plane) {
   return map != nullptr && map->make != nullptr ? map : nullptr;
 }
 
-bool follows_from(const Plane& plane, std::span<const Plane* const> given) {
-  if (holds_plane(given, plane)) return true;
-  const Map* map = maker_of(plane);
-  if (map == nullptr) return false;
-  return std::ranges::all_of(map->needs, [&](const Plane* need) { return follows_from(*need, given); });
+void include_given(std::span<const Plane* const> wanted, Planes& given) {
+  for (const Plane* plane : wanted) {
+    if (const Map* map = maker_of(*plane)) {
+      include_given(map->needs, given);
+    } else {
+      include_plane(*plane, given);
+    }
+  }
 }
 
 void include_carried(std::span<const Plane* const> wanted, Planes& carried) {
@@ -38,7 +41,16 @@ const Map* find_map(const Plane& plane) {
   return found == maps().end() ? nullptr : &*found;
 }
 
-bool can_make(const Map& map, std::span<const Plane* const> given) { return follows_from(map.plane, given); }
+Planes planes_to_give(std::span<const Plane* const> wanted) {
+  Planes given;
+  include_given(wanted, given);
+  return given;
+}
+
+bool can_make(const Map& map, std::span<const Plane* const> given) {
+  return std::ranges::all_of(planes_to_give(Planes{&map.plane}),
+                             [&](const Plane* need) { return holds_plane(given, *need); });
+}
 
 Planes planes_to_carry(std::span<const Plane* const> wanted) {
   Planes carried;

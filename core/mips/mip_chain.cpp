@@ -33,28 +33,6 @@ void weigh(const float* values, const float* weights, int width, float* HWY_REST
   }
 }
 
-void halve(const float* in, int width, float* HWY_RESTRICT out) {
-  const Floats f;
-  const int half = width / 2;
-  if (width == 1) out[0] = in[0];
-  for (int i = 0; i < half; i += lanes(f), in += 2 * hn::Lanes(f)) {
-    FloatVector first;
-    FloatVector second;
-    hn::LoadInterleaved2(f, in, first, second);
-    auto mean = hn::Mul(hn::Add(first, second), hn::Set(f, 0.5F));
-    if (width % 2 == 1) {
-      // Pixel i covers (half - i)/half of its first source, all of the second and (i + 1)/half of the third.
-      FloatVector third;
-      hn::LoadInterleaved2(f, in + 1, second, third);
-      const auto index = hn::Add(hn::Iota(f, 0), hn::Set(f, static_cast<float>(i)));
-      const auto whole = hn::Set(f, static_cast<float>(half));
-      const auto ends = dot(hn::Sub(whole, index), first, hn::Add(index, hn::Set(f, 1)), third);
-      mean = hn::Div(hn::Add(ends, hn::Mul(whole, second)), hn::Set(f, static_cast<float>(width)));
-    }
-    hn::StoreU(mean, f, out + i);
-  }
-}
-
 void add_weighted(const float* in, float weight, int width, float* HWY_RESTRICT sum) {
   const Floats f;
   for (int i = 0; i < width; i += lanes(f)) {
@@ -88,12 +66,12 @@ void resolve_direction(const float* weights, int width, float* HWY_RESTRICT xs, 
   }
 }
 
-void resolve_mean(const float* weights, int width, float* HWY_RESTRICT sums) {
+void resolve_mean(const float* weights, bool nan_if_uncovered, int width, float* HWY_RESTRICT sums) {
   const Floats f;
   for (int i = 0; i < width; i += lanes(f)) {
     const auto weight = load_weight(weights + i);
     const auto mean = hn::Div(hn::LoadU(f, sums + i), weight);
-    hn::StoreU(hn::IfThenElse(is_masked_out(weight), hn::NaN(f), mean), f, sums + i);
+    hn::StoreU(nan_if_uncovered ? hn::IfThenElse(is_masked_out(weight), hn::NaN(f), mean) : mean, f, sums + i);
   }
 }
 
@@ -114,7 +92,6 @@ namespace normbake {
 
 HWY_EXPORT(weights_of);
 HWY_EXPORT(weigh);
-HWY_EXPORT(halve);
 HWY_EXPORT(add_weighted);
 HWY_EXPORT(resolve_direction);
 HWY_EXPORT(resolve_mean);
@@ -130,12 +107,6 @@ int count_sums(const Planes& planes) {
     if (!is_the_weight(plane)) count += plane->components;
   }
   return count;
-}
-
-void halve_row(const SumRows& from, int from_row, const SumRows& to, int to_row) {
-  for (int k = 0; k < from.sums_per_pixel(); ++k) {
-    HWY_DYNAMIC_DISPATCH(halve)(from.sums(from_row, k), from.width(), to.sums(to_row, k));
-  }
 }
 
 void add_row(const SumRows& from, int from_row, float share, const SumRows& to, int to_row) {
@@ -161,7 +132,7 @@ size_t SumRows::bytes(const Planes& planes, int width, int count) {
   return Rows<float>::bytes(width, count * count_sums(planes));
 }
 
-void SumRows::store_halved(int row, const PlaneRow& base, const SumRows& scratch) const {
+void SumRows::store(int row, const PlaneRow& base, const Narrowing& narrowing, const SumRows& scratch) const {
   float* weights = scratch.sums(0, 0);
   HWY_DYNAMIC_DISPATCH(weights_of)(base.values(kMaskPlane), base.width(), weights);
   int index = 1;
@@ -170,7 +141,7 @@ void SumRows::store_halved(int row, const PlaneRow& base, const SumRows& scratch
       HWY_DYNAMIC_DISPATCH(weigh)(base.values(*plane, k), weights, base.width(), scratch.sums(0, index));
     }
   }
-  halve_row(scratch, 0, *this, row);
+  for (int k = 0; k < sums_per_pixel_; ++k) narrowing.apply(scratch.sums(0, k), sums(row, k));
 }
 
 PlaneRow SumRows::resolve(int row) const {
@@ -183,7 +154,10 @@ PlaneRow SumRows::resolve(int row) const {
     if (plane->mip_rule == MipRule::direction) {
       HWY_DYNAMIC_DISPATCH(resolve_direction)(weights, width_, values[0], values[1], values[2]);
     } else {
-      for (int k = 0; k < plane->components; ++k) HWY_DYNAMIC_DISPATCH(resolve_mean)(weights, width_, values[k]);
+      const bool nan_if_uncovered = plane->mip_rule == MipRule::masked_mean;
+      for (int k = 0; k < plane->components; ++k) {
+        HWY_DYNAMIC_DISPATCH(resolve_mean)(weights, nan_if_uncovered, width_, values[k]);
+      }
     }
     resolved.add(*plane, {values[0], values[1], values[2]});
   }
@@ -192,18 +166,20 @@ PlaneRow SumRows::resolve(int row) const {
   return resolved;
 }
 
-MipChain::MipChain(Planes planes, Size base, int band_rows) : planes_(std::move(planes)), band_rows_(band_rows) {
-  for (int level = 1; level < mip_level_count(base); ++level) {
-    const Size size = mip_size(base, level);
+MipChain::MipChain(Planes planes, const Reduction& reduction, int band_rows)
+    : planes_(std::move(planes)), band_rows_(band_rows) {
+  int source_height = reduction.source.height;
+  for (int level = reduction.first_level(); level < reduction.levels; ++level) {
+    const Size size = mip_size(reduction.base, level);
     levels_.push_back({.size = size,
-                       .source_height = mip_size(base, level - 1).height,
+                       .source_height = std::exchange(source_height, size.height),
                        .halved = SumRows(planes_, size.width, 1),
                        .band = {.level = level}});
   }
 }
 
-void MipChain::push(const SumRows& halved, int row, std::vector<MipBand>& finished) {
-  if (!levels_.empty()) push(0, halved, row, finished);
+void MipChain::push(const SumRows& narrowed, int row, std::vector<MipBand>& finished) {
+  if (!levels_.empty()) push(0, narrowed, row, finished);
 }
 
 void MipChain::push(size_t index, const SumRows& halved, int row, std::vector<MipBand>& finished) {
@@ -229,7 +205,8 @@ void MipChain::complete_row(size_t index, std::vector<MipBand>& finished) {
   MipBand& band = levels_[index].band;
   if (index + 1 < levels_.size()) {
     const SumRows& halved = levels_[index + 1].halved;
-    halve_row(band.sums, band.rows, halved, 0);
+    for (int k = 0; k < halved.sums_per_pixel(); ++k)
+      halve_row(band.sums.sums(band.rows, k), band.sums.width(), halved.sums(0, k));
     push(index + 1, halved, 0, finished);
   }
   ++band.rows;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/mips/narrowing.h"
 #include "core/planes.h"
 
 namespace normbake {
@@ -10,12 +11,25 @@ namespace normbake {
 [[nodiscard]] Size mip_size(Size base, int level);
 [[nodiscard]] int mip_level_count(Size base);
 
+/// The levels that are made from the rows of a bake.
+struct Reduction {
+  Size source;                         ///< of the bake
+  Size base = source;                  ///< of level 0; no larger than the source
+  int levels = mip_level_count(base);  ///< with level 0
+
+  /// Level 0 is the bake's own rows, unless it is smaller.
+  [[nodiscard]] int first_level() const { return base == source ? 1 : 0; }
+  [[nodiscard]] bool has_work() const { return first_level() < levels; }
+  [[nodiscard]] int first_width() const { return mip_size(base, first_level()).width; }
+  bool operator==(const Reduction&) const = default;
+};
+
 /// Rows of some planes as mask-weighted sums: the unquantised, unnormalised values that mip levels are averaged from.
 /// A pixel's first sum is the weight. Each component of each plane but the mask follows, times the weight.
 class SumRows {
  public:
   SumRows() = default;
-  /// The rule of each plane is `direction`, `masked_mean` or `coverage`. The mask is carried in any case.
+  /// The rule of each plane is `direction`, a mean or `coverage`. The mask is carried in any case.
   SumRows(const Planes& planes, int width, int count);
 
   [[nodiscard]] static size_t bytes(const Planes& planes, int width, int count);
@@ -25,8 +39,8 @@ class SumRows {
   [[nodiscard]] int sums_per_pixel() const { return sums_per_pixel_; }
   [[nodiscard]] float* sums(int row, int index) const { return sums_[row * sums_per_pixel_ + index]; }
 
-  /// Stores a row of the base level at half its width. `scratch` is one row of the base level's width.
-  void store_halved(int row, const PlaneRow& base, const SumRows& scratch) const;
+  /// Stores a row of a bake, narrowed to this width. `scratch` is one row of the bake's width.
+  void store(int row, const PlaneRow& base, const Narrowing& narrowing, const SumRows& scratch) const;
   /// Turns `row` into planes again, in place, each by its rule. Directions that cancel become (0, 0, 1).
   [[nodiscard]] PlaneRow resolve(int row) const;
 
@@ -45,15 +59,15 @@ struct MipBand {
   SumRows sums;
 };
 
-/// Makes every mip level from a stream of rows, holding one band of each. Each pixel is the mean of the area
-/// that it covers, so odd sizes do not shift the picture.
+/// Makes the levels of a `Reduction` from a stream of rows, holding one band of each. Each pixel is the mean of the
+/// area that it covers, so odd sizes do not shift the picture.
 class MipChain {
  public:
   /// `planes` are as for `SumRows`.
-  MipChain(Planes planes, Size base, int band_rows);
+  MipChain(Planes planes, const Reduction& reduction, int band_rows);
 
-  /// Takes the base level's next row, from `SumRows::store_halved`, and appends the bands that it completes.
-  void push(const SumRows& halved, int row, std::vector<MipBand>& finished);
+  /// Takes the bake's next row, stored at `Reduction::first_width`, and appends the bands that it completes.
+  void push(const SumRows& narrowed, int row, std::vector<MipBand>& finished);
 
  private:
   struct Level {

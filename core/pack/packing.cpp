@@ -11,6 +11,7 @@ Planes Packing::planes() const {
   if (fold) planes.push_back(fold->direction);
   for (const PackedChannel& channel : channels) {
     if (channel.plane != nullptr && *channel.plane != kFoldedPlane) include_plane(*channel.plane, planes);
+    if (channel.mask != nullptr) include_plane(*channel.mask, planes);
   }
   return planes;
 }
@@ -49,9 +50,10 @@ Packing vector_packing(const Plane& direction, const VectorFormat& format, Depth
 }
 
 Packing padded(Packing packing, std::span<const ChannelSet> sets) {
+  if (packing.channel_set() == kFourValues) packing.has_alpha = std::ranges::count(sets, kFourValues) == 0;
   const ChannelSet own = packing.channel_set();
   const auto wider = std::ranges::find_if(sets, [&](const ChannelSet& set) {
-    const bool holds_colors = set.colors == own.colors || set.colors == 3;
+    const bool holds_colors = set.colors == own.colors || (set.colors == 3 && own.colors < 3);
     return holds_colors && (set.alpha || !own.alpha);
   });
   if (wider == sets.end()) throw Error("the output has no room for these channels");

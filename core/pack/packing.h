@@ -15,7 +15,7 @@ enum class SampleOrder {
   by_channel_reversed,     ///< the row's A, then its B, G and R
 };
 
-/// The channels of a pixel: grey, red and green, or all three colours; then perhaps alpha.
+/// The channels of a pixel: grey, red and green, or all three colours; then perhaps alpha, or a fourth colour.
 struct ChannelSet {
   int colors = 3;
   bool alpha = false;
@@ -30,6 +30,7 @@ inline constexpr ChannelSet kRg{.colors = 2};
 inline constexpr ChannelSet kRgAlpha{.colors = 2, .alpha = true};
 inline constexpr ChannelSet kRgb{.colors = 3};
 inline constexpr ChannelSet kRgba{.colors = 3, .alpha = true};
+inline constexpr ChannelSet kFourValues{.colors = 4};
 
 /// Stores `value * gain + bias`. At an integer depth, 1 is the largest code.
 struct PackedChannel {
@@ -37,6 +38,9 @@ struct PackedChannel {
   int component = 0;
   float gain = 1;
   float bias = 0;
+  bool clamped = false;         ///< to 0..1. Otherwise a value that the depth cannot hold is an error
+  float for_nan = 0;            ///< what is stored instead
+  const Plane* mask = nullptr;  ///< where it is 0, the value counts as NaN
 
   [[nodiscard]] static PackedChannel constant(float value) { return {.bias = value}; }
 };
@@ -74,7 +78,7 @@ struct Packing {
 [[nodiscard]] Packing vector_packing(const Plane& direction, const VectorFormat& format, Depth depth);
 
 /// Widens a packing to the first of `sets` that can hold it: grey is repeated as red, green and blue, a missing blue
-/// is 0, and a missing alpha is opaque. Throws if none can.
+/// is 0, a missing alpha is opaque, and a fourth value becomes alpha. Throws if none can.
 [[nodiscard]] Packing padded(Packing packing, std::span<const ChannelSet> sets);
 
 }  // namespace normbake

@@ -24,6 +24,14 @@ struct Channel {
 
 using Channels = std::array<Channel, 4>;
 
+/// What becomes of values that a channel cannot store as they are: see `PackedChannel`.
+struct Limits {
+  float lowest;
+  float highest;
+  bool clamped;
+  float for_nan;
+};
+
 }  // namespace
 }  // namespace normbake
 #endif
@@ -59,6 +67,7 @@ struct ToBigEndian {
 };
 
 /// In integer arithmetic, because Highway's own conversion truncates on some targets and rounds on others.
+/// NaN saturates to 0xffff, which is a NaN too.
 struct ToHalf {
   using Sample = uint16_t;
   static HWY_INLINE hn::Vec<hn::Rebind<uint16_t, Floats>> convert(FloatVector v) {
@@ -137,15 +146,26 @@ void fold_octahedron(const Channels& vector, bool upper_half_only, int width, fl
   }
 }
 
-/// NaN becomes 0. Returns false if a value lies outside [lowest, highest].
-bool copy_checked(const Channel& channel, float lowest, float highest, int width, float* HWY_RESTRICT out) {
+/// Returns false if a value lies outside the limits. `mask` may be null.
+bool copy_checked(const Channel& given, const Limits& given_limits, const float* mask, int width,
+                  float* HWY_RESTRICT out) {
   const Floats f;
+  const Channel channel = given;
+  const Limits limits = given_limits;
+  const auto lowest = hn::Set(f, limits.lowest);
+  const auto highest = hn::Set(f, limits.highest);
   auto outside = hn::FirstN(f, 0);
   for (int i = 0; i < width; i += lanes(f)) {
-    const auto value = load_channel(channel, i);
-    const auto beyond = hn::Or(hn::Lt(value, hn::Set(f, lowest)), hn::Gt(value, hn::Set(f, highest)));
-    outside = hn::Or(outside, hn::And(beyond, hn::FirstN(f, width - i)));
-    hn::StoreU(hn::IfThenZeroElse(hn::IsNaN(value), value), f, out + i);
+    auto value = load_channel(channel, i);
+    auto missing = hn::IsNaN(value);
+    if (mask != nullptr) missing = hn::Or(missing, hn::Eq(hn::LoadU(f, mask + i), hn::Zero(f)));
+    if (limits.clamped) {
+      value = hn::Min(hn::Max(value, hn::Zero(f)), hn::Set(f, 1));
+    } else {
+      const auto beyond = hn::Or(hn::Lt(value, lowest), hn::Gt(value, highest));
+      outside = hn::Or(outside, hn::And(beyond, hn::FirstN(f, width - i)));
+    }
+    hn::StoreU(hn::IfThenElse(missing, hn::Set(f, limits.for_nan), value), f, out + i);
   }
   return hn::AllFalse(f, outside);
 }
@@ -181,7 +201,9 @@ DepthRange range_of(Depth depth) {
   return kByDepth[static_cast<size_t>(depth)];
 }
 
-bool needs_check(const PackedChannel& channel) { return channel.plane != nullptr && !channel.plane->always_fits; }
+bool needs_check(const PackedChannel& channel) {
+  return channel.plane != nullptr && (!channel.plane->always_fits || channel.clamped || channel.mask != nullptr);
+}
 
 void fold_row(const OctahedralFold& fold, const PlaneRow& row, const Rows<float>& out) {
   Channels vector{};
@@ -206,8 +228,7 @@ void store_in_order(Channels& channels, const Packing& packing, int width, std::
 }  // namespace
 
 DoesNotFit::DoesNotFit(const Plane& plane, Depth depth)
-    : Error("a " + std::string(plane.name) + " lies outside " + (is_float(depth) ? "this depth's range" : "0..1")),
-      plane_name_(plane.name) {}
+    : Error("a " + std::string(plane.name) + " lies outside " + (is_float(depth) ? "this depth's range" : "0..1")) {}
 
 RowPacker::RowPacker(Packing packing, int max_width) : packing_(std::move(packing)), zeros_(max_width, 1) {
   if (packing_.fold) folded_ = Rows<float>(max_width, kFoldedPlane.components);
@@ -229,9 +250,10 @@ void RowPacker::pack(const PlaneRow& row, std::byte* out) const {
     Channel& channel = channels[k];
     channel = {.values = values_of(packed), .gain = packed.gain, .bias = packed.bias};
     if (needs_check(packed)) {
-      const bool fits =
-          HWY_DYNAMIC_DISPATCH(copy_checked)(channel, range.lowest, range.highest, row.width(), checked_[k]);
-      if (!fits) throw DoesNotFit(*packed.plane, packing_.depth);
+      const Limits limits{range.lowest, range.highest, packed.clamped, packed.for_nan};
+      const float* mask = packed.mask != nullptr ? row.values(*packed.mask) : nullptr;
+      if (!HWY_DYNAMIC_DISPATCH(copy_checked)(channel, limits, mask, row.width(), checked_[k]))
+        throw DoesNotFit(*packed.plane, packing_.depth);
       channel = {.values = checked_[k], .gain = 1, .bias = 0};
     }
     channel.gain *= range.code_of_one;

@@ -15,14 +15,9 @@ inline constexpr size_t kPackSlack = 256;
 class DoesNotFit : public Error {
  public:
   DoesNotFit(const Plane& plane, Depth depth);
-
-  [[nodiscard]] std::string_view plane_name() const { return plane_name_; }
-
- private:
-  std::string_view plane_name_;
 };
 
-/// Quantises rows of planes. Integers and halves are rounded to nearest, and NaN becomes 0.
+/// Quantises rows of planes. Integers and halves are rounded to nearest.
 class RowPacker {
  public:
   RowPacker(Packing packing, int max_width);

@@ -9,10 +9,12 @@
 namespace normbake {
 
 enum class UpAxis { z, y, x };
-enum class Encoding { xyz, xy, octahedral, hemi_octahedral };
+/// The last two are those of heights.
+enum class Encoding { xyz, xy, octahedral, hemi_octahedral, terrarium, terrain_rgb };
 enum class Range { unsigned_unit, signed_unit };
 enum class Depth { u8, u16, f16, f32 };
 
+[[nodiscard]] constexpr bool is_of_heights(Encoding encoding) { return encoding >= Encoding::terrarium; }
 [[nodiscard]] constexpr int depth_bytes(Depth depth) {
   constexpr std::array kBytes{1, 2, 2, 4};
   return kBytes[static_cast<size_t>(depth)];

@@ -15,24 +15,30 @@ namespace normbake {
 
 struct BlockCodec;
 
+/// How a map of one value marks the pixels that have none, besides by alpha.
+enum class Voids { none, nan, mask };
+
 /// Everything that decides an output's bytes, apart from its pixels.
 struct OutputLayout {
   Size size;
   Packing packing;
+  MapSettings maps;
+  Voids voids = Voids::none;
+  const Plane* mask = &kMaskPlane;  ///< 0 at those pixels
   Compression compression = Compression::fast;
   const BlockCodec* codec = nullptr;  ///< of a GPU texture; null for plain samples
   int levels = 1;                     ///< with the base level
   int band_rows = 0;                  ///< at every level; a power of two, 16 or more
   std::string description;
   std::optional<Georeference> georeference;
-};
 
-/// Adds the planes that the mip chain must carry for this output: none if it has one level.
-inline void include_mip_planes(const OutputLayout& layout, Planes& carried) {
-  if (layout.levels == 1) return;
-  include_plane(kMaskPlane, carried);
-  for (const Plane* plane : planes_to_carry(layout.packing.planes())) include_plane(*plane, carried);
-}
+  /// What its rows must have.
+  [[nodiscard]] Planes planes() const {
+    Planes all = packing.planes();
+    if (voids == Voids::mask) include_plane(*mask, all);
+    return all;
+  }
+};
 
 /// One band's compressed data, in pieces that the format stores one by one.
 struct Chunks {
@@ -67,7 +73,7 @@ struct Chunks {
 class Compressor {
  public:
   virtual ~Compressor() = default;
-  /// Takes whole bands, each from top to bottom. A row has the planes of the layout's packing.
+  /// Takes whole bands, each from top to bottom. A row has the layout's planes.
   virtual void add_row(int level, int y, const PlaneRow& row, Chunks& out) = 0;
 };
 

@@ -13,15 +13,19 @@ namespace normbake {
 /// Whether a text starts as the CSV or the JSON of a point list does.
 [[nodiscard]] bool is_point_list(std::string_view head);
 
-/// What a format must have for an output option to do anything.
-struct Feature {
-  std::string_view name;
-  bool (*is_in)(const Writer&);
-
-  [[nodiscard]] std::vector<std::string> format_names() const;
+/// Why an option does nothing to an output.
+struct Idleness {
+  std::string lack;    ///< what the output has not: "mip levels"
+  std::string remedy;  ///< besides removing the option: "write EXR or TIFF"
+  bool is_of_format = false;
 };
 
-[[nodiscard]] Feature feature_set_by(std::string_view option);
+/// Nothing if the output option may change the file.
+[[nodiscard]] std::optional<Idleness> idleness_of(std::string_view option, const Writer& writer,
+                                                  const OutputSettings& settings);
+
+/// The user's, or else the one that suits the content and the format.
+[[nodiscard]] Depth depth_for(const Writer& writer, const OutputSettings& settings);
 
 /// Why settings cannot be written, and the options that it follows from, the likeliest to be wrong first.
 struct Conflict {
@@ -40,13 +44,15 @@ struct BakeTraits {
   bool masked = false;  ///< the mask says something, so alpha is the mask unless the user says otherwise
   std::optional<Georeference> georeference;
   std::optional<Graticule> globe;
+  ValueMap heights;  ///< from the value plane to a texture's values, or to metres
+  bool is_elevation = false;
 };
 
 /// A layout of one level with no metadata, for any packing that the format can be padded to.
 /// Throws if the image is too large for the format.
 [[nodiscard]] OutputLayout plain_layout(const Path& path, const Packing& packing, Size size, int band_rows);
 
-/// Settles what the settings leave open. They have no conflict. Throws if the image is too large for the format.
+/// Settles what the settings leave open. They have no conflict. Throws if the output cannot hold this bake.
 [[nodiscard]] OutputLayout plan_layout(const Path& path, const OutputSettings& settings, const BakeTraits& bake);
 
 }  // namespace normbake

@@ -9,7 +9,7 @@ Names<const Map*> name_alphas() {
   Names<const Map*> names;
   names.entries.emplace_back("none", nullptr);
   for (const Map& map : maps()) {
-    if (map.plane.components == 1) names.entries.emplace_back(map.plane.name, &map);
+    if (!map.is_ingredient && !map.is_vector()) names.entries.emplace_back(map.plane.name, &map);
   }
   return names;
 }
@@ -28,7 +28,9 @@ const Names<UpAxis> kUpAxisNames{{{"z", UpAxis::z}, {"y", UpAxis::y}, {"x", UpAx
 const Names<Encoding> kEncodingNames{{{"xyz", Encoding::xyz},
                                       {"xy", Encoding::xy},
                                       {"octahedral", Encoding::octahedral},
-                                      {"hemi-octahedral", Encoding::hemi_octahedral}}};
+                                      {"hemi-octahedral", Encoding::hemi_octahedral},
+                                      {"terrarium", Encoding::terrarium},
+                                      {"terrain-rgb", Encoding::terrain_rgb}}};
 const Names<Range> kRangeNames{{{"unsigned", Range::unsigned_unit}, {"signed", Range::signed_unit}}};
 const Names<const Map*> kAlphaNames = name_alphas();
 const Names<Depth> kDepthNames{{{"8", Depth::u8}, {"16", Depth::u16}, {"half", Depth::f16}, {"float", Depth::f32}}};
@@ -38,9 +40,20 @@ namespace {
 constexpr std::string_view kSignature = "normbake:";
 constexpr std::string_view kAxes = "xyz";
 
-std::optional<Graticule> parse_globe(std::string_view text) {
+std::vector<double> parse_numbers(std::string_view text) {
   std::vector<double> numbers;
   for (const std::string& piece : split(text, ',')) numbers.push_back(to_number(piece).value_or(0));
+  return numbers;
+}
+
+std::optional<ValueRange> parse_stretch(std::string_view text) {
+  const std::vector<double> numbers = parse_numbers(text);
+  if (numbers.size() != 2) return std::nullopt;
+  return ValueRange{numbers[0], numbers[1]};
+}
+
+std::optional<Graticule> parse_globe(std::string_view text) {
+  const std::vector<double> numbers = parse_numbers(text);
   if (numbers.size() != 4) return std::nullopt;
   return Graticule{numbers[0], numbers[1], numbers[2], numbers[3]};
 }
@@ -73,11 +86,15 @@ std::string to_text(const Swizzle& swizzle) {
 }
 
 std::string OutputRecord::to_text() const {
-  std::string text = fmt::format("{} convention={} encoding={}", kSignature,
-                                 kConventionNames.of(vectors.plain_convention()), kEncodingNames.of(vectors.encoding));
+  std::string text(kSignature);
+  if (!content.is(kNormalPlane)) text += " map=" + content.to_text();
+  if (content.has_axes()) text += " convention=" + kConventionNames.of(vectors.plain_convention());
+  if (content.is_vector() || is_of_heights(vectors.encoding))
+    text += " encoding=" + kEncodingNames.of(vectors.encoding);
   if (vectors.up != UpAxis::z) text += " up=" + kUpAxisNames.of(vectors.up);
   if (vectors.swizzle != kNoSwizzle) text += " swizzle=" + normbake::to_text(vectors.swizzle);
   if (vectors.range != Range::unsigned_unit) text += " range=" + kRangeNames.of(vectors.range);
+  if (stretch) text += fmt::format(" stretch={},{}", stretch->low, stretch->high);
   if (alpha != nullptr) text += " alpha=" + kAlphaNames.of(alpha);
   if (globe) {
     text += fmt::format(" globe={:.9g},{:.9g},{:.9g},{:.9g}", globe->first_longitude, globe->first_latitude,
@@ -94,6 +111,8 @@ std::optional<OutputRecord> OutputRecord::parse(std::string_view text) {
     const std::vector<std::string> pair = split(field, '=');
     if (pair.size() != 2) continue;
     const std::string& value = pair[1];
+    if (pair[0] == "map") format.content = Content::parse(split(value, ',')).value_or(format.content);
+    if (pair[0] == "stretch") format.stretch = parse_stretch(value);
     if (pair[0] == "convention") vectors.convention = kConventionNames.find(value).value_or(vectors.convention);
     if (pair[0] == "encoding") vectors.encoding = kEncodingNames.find(value).value_or(vectors.encoding);
     if (pair[0] == "up") vectors.up = kUpAxisNames.find(value).value_or(vectors.up);

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "core/maps/map.h"
 #include "core/pack/vector_format.h"
 #include "normbake/spherical.h"
+#include "pipeline/formats/content.h"
 #include "pipeline/platform/file.h"
 #include "pipeline/text/names.h"
 
@@ -24,13 +24,15 @@ extern const Names<Depth> kDepthNames;
 [[nodiscard]] std::optional<Swizzle> parse_swizzle(std::string_view text);
 [[nodiscard]] std::string to_text(const Swizzle& swizzle);
 
-/// What an output's metadata says about its vectors, so that it can be read back.
+/// What an output's metadata says about what it holds, so that it can be read back.
 struct OutputRecord {
+  Content content;
   VectorFormat vectors;
+  std::optional<ValueRange> stretch;
   const Map* alpha = nullptr;
   std::optional<Graticule> globe;  ///< of an object-space planet
 
-  /// "normbake: convention=opengl encoding=xyz", and whatever else is not the default.
+  /// "normbake: convention=opengl encoding=xyz" or "normbake: map=slope", and whatever else is not the default.
   [[nodiscard]] std::string to_text() const;
   /// Nothing if normbake did not write the text.
   [[nodiscard]] static std::optional<OutputRecord> parse(std::string_view text);

@@ -25,8 +25,8 @@ void StripCompressor::add_row(int level, int y, const PlaneRow& row, Chunks& out
   try {
     packer_.pack(row, samples_.data() + filled_ * row_bytes);
   } catch (const DoesNotFit& misfit) {
-    throw Error(fmt::format("{} and does not fit 'alpha: {}'; write EXR or TIFF with 'depth: float'", misfit.what(),
-                            misfit.plane_name()));
+    throw Error(
+        fmt::format("{}; give 'stretch' at an integer depth, or write EXR or TIFF with 'depth: float'", misfit.what()));
   }
   ++filled_;
 

@@ -23,7 +23,10 @@ struct Writer {
   bool mips = false;
   bool compression = true;
   bool georeferenced = false;
+  bool lossy = false;
   bool held_whole = false;  ///< its encoder keeps the image in memory
+  /// The height of band that a layout needs, if that may be more than it has.
+  int (*band_rows)(const OutputLayout&) = nullptr;
 };
 
 /// The `MakeEncoder` of a class whose constructor takes the same.

@@ -188,9 +188,22 @@ class JobReader {
     if (!format.mips) reset("mips", "false", settings);
     // Two names for the same vectors must not make an output stale.
     reset("convention", kConventionNames.of(settings.output.vectors.plain_convention()), settings);
-    job_.outputs.push_back({std::move(name), path->place, std::move(settings)});
+    // Nor must an option that does nothing to it.
+    std::erase_if(settings.canonical, [&](const auto& entry) {
+      const Option* option = find_option(entry.first, *job_.kernel);
+      return option != nullptr && option->group == Option::Group::output &&
+             idleness_of(entry.first, format, settings.output);
+    });
+    std::optional<OutputTemplate> roughness =
+        roughness_image(settings.output, layer.place_of({"roughness"}, path->place));
+    job_.outputs.push_back({std::move(name), path->place, std::move(settings), std::move(roughness)});
     check_output(job_, job_.outputs.back(), output, layer, faults_);
     return true;
+  }
+
+  [[nodiscard]] std::optional<OutputTemplate> roughness_image(const OutputSettings& output, const Place& place) const {
+    if (output.roughness.image.empty() || !output.holds(kRoughnessPlane)) return std::nullopt;
+    return at_place(place, [&] { return OutputTemplate(folder_, output.roughness.image); });
   }
 
   const Value& map_;

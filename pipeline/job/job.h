@@ -13,7 +13,8 @@ struct JobInput {
 struct JobOutput {
   OutputTemplate path;
   Place place;
-  Settings settings;  ///< the job's, with this output's own on top
+  Settings settings;                        ///< the job's, with this output's own on top
+  std::optional<OutputTemplate> roughness;  ///< the image of it, if the output needs one
 };
 
 /// A job whose options are all valid and agree with each other. No image has been looked at.

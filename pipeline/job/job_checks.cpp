@@ -17,30 +17,62 @@ bool all_inputs_have(const Job& job, std::string_view placeholder) {
   return !job.inputs.empty() && std::ranges::all_of(job.inputs, has_it);
 }
 
-/// Refuses the output options written in `map` that none of `formats` uses. `lack` begins the message: "CSV has no".
-void check_options_are_used(const Job& job, const Value& map, const Layer& layer,
-                            const std::vector<const Writer*>& formats, std::string_view lack, Faults& faults) {
+/// Why an option does nothing to any of the outputs. A reason that lies in the content says most.
+std::optional<Idleness> idleness_in_all(const std::string& option, std::span<const JobOutput> outputs) {
+  std::optional<Idleness> best;
+  for (const JobOutput& output : outputs) {
+    std::optional<Idleness> idleness = idleness_of(option, writer_for(output.path.text()), output.settings.output);
+    if (!idleness) return std::nullopt;
+    if (!best || best->is_of_format) best = std::move(idleness);
+  }
+  return best;
+}
+
+/// Refuses the output options written in `map` that none of `outputs` uses. `is_own`: it is the one output's map.
+void check_options_are_used(const Job& job, const Value& map, const Layer& layer, std::span<const JobOutput> outputs,
+                            bool is_own, Faults& faults) {
   for (const Entry& entry : map.entries) {
     const Option* option = find_option(entry.key, *job.kernel);
     if (option == nullptr || option->group != Option::Group::output) continue;
-    if (entry.merged || !layer.trusts({entry.key})) continue;
+    if (entry.merged || !layer.trusts({entry.key, "map"})) continue;
     const std::string& value = layer.settings.canonical.at(entry.key);
     if (value == "false" || value == "none") continue;  // which is what such a format does anyway
-    const Feature feature = feature_set_by(entry.key);
-    if (std::ranges::any_of(formats, [&](const Writer* format) { return feature.is_in(*format); })) continue;
-    faults.add({entry.place, fmt::format("{} {}, so {} does nothing; remove it, or write {}", lack, feature.name,
-                                         entry.shown_key(), list_choices(feature.format_names()))},
+    const std::optional<Idleness> idleness = idleness_in_all(entry.key, outputs);
+    if (!idleness) continue;
+    const std::string& name = outputs[0].path.text();
+    const std::string own = fmt::format("{}: {} has no", name, idleness->is_of_format ? writer_for(name).name : "it");
+    faults.add({entry.place,
+                fmt::format("{} {}, so {} does nothing; remove it, or {}", is_own ? own : "no output of this job has",
+                            idleness->lack, entry.shown_key(), idleness->remedy)},
                entry.key);
   }
 }
 
-/// The kernels that find the surface of 2D terrain.
-std::string surface_markers() {
+/// The kernels that give all of these planes.
+std::string kernels_giving(const Planes& planes) {
   std::vector<std::string> names;
   for (const KernelType& kernel : kernel_types()) {
-    if (holds_plane(kernel.planes, kSurfacePlane)) names.push_back("'" + kernel.name + "'");
+    const auto gives = [&](const Plane* plane) { return holds_plane(kernel.planes, *plane); };
+    if (std::ranges::all_of(planes, gives)) names.push_back("'" + kernel.name + "'");
   }
   return list_choices(names);
+}
+
+void check_maps_can_be_made(const Job& job, const JobOutput& output, const Layer& layer, Faults& faults) {
+  const OutputSettings& settings = output.settings.output;
+  for (const Plane* plane : settings.content.planes()) {
+    if (can_make(*find_map(*plane), job.kernel->planes)) continue;
+    faults.add({layer.place_of({"map"}, output.place),
+                fmt::format("'{}' gives no {}; that takes {}", job.kernel->name, plane->name,
+                            kernels_giving(planes_to_give(Planes{plane})))},
+               "map");
+  }
+  const Map* alpha = settings.alpha.value_or(nullptr);
+  if (alpha != nullptr && !can_make(*alpha, job.kernel->planes)) {
+    faults.add({layer.place_of({"alpha"}, output.place),
+                fmt::format("this kernel has no {0} for 'alpha: {0}'; use mask or none", alpha->plane.name)},
+               "alpha");
+  }
 }
 
 void check_placeholders(const Job& job, const OutputTemplate& name, const Place& place) {
@@ -85,7 +117,7 @@ void check_tile_options(const Job& job, const Value& map, const Layer& layer, Fa
 void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults) {
   const std::string& name = output.path.text();
   const Writer& format = writer_for(name);
-  check_options_are_used(job, map, layer, {&format}, fmt::format("{}: {} has no", name, format.name), faults);
+  check_options_are_used(job, map, layer, {&output, 1}, true, faults);
   for (const Conflict& conflict : find_conflicts(format, output.settings.output, job.is_in_object_space())) {
     if (!layer.trusts(conflict.options)) continue;
     faults.add({layer.place_of(conflict.options, output.place), name + ": " + conflict.message}, conflict.options[0]);
@@ -96,13 +128,9 @@ void check_output(const Job& job, const JobOutput& output, const Value& map, con
   if (!layer.trusts({"kernel"})) return;
   const bool lists_points = format.kind == Writer::Kind::point_list;
   if (lists_points && !holds_plane(job.kernel->planes, kSurfacePlane))
-    faults.add({output.place, fmt::format("{}: only {} writes point lists; name an image", name, surface_markers())});
-  const Map* alpha = output.settings.output.alpha.value_or(nullptr);
-  if (!lists_points && alpha != nullptr && !can_make(*alpha, job.kernel->planes)) {
-    faults.add({layer.place_of({"alpha"}, output.place),
-                fmt::format("this kernel has no {0} for 'alpha: {0}'; use mask or none", alpha->plane.name)},
-               "alpha");
-  }
+    faults.add({output.place,
+                fmt::format("{}: only {} writes point lists; name an image", name, kernels_giving({&kSurfacePlane}))});
+  if (!lists_points) check_maps_can_be_made(job, output, layer, faults);
 }
 
 void check_job(const Job& job, const Value& map, const Layer& layer, Faults& faults) {
@@ -110,12 +138,7 @@ void check_job(const Job& job, const Value& map, const Layer& layer, Faults& fau
     if (layer.trusts(conflict.options)) faults.add({layer.place_of(conflict.options, job.place), conflict.message});
   }
   check_tile_options(job, map, layer, faults);
-  if (layer.trusts({"outputs"})) {
-    std::vector<const Writer*> formats;
-    formats.reserve(job.outputs.size());
-    for (const JobOutput& output : job.outputs) formats.push_back(&writer_for(output.path.text()));
-    check_options_are_used(job, map, layer, formats, "no output of this job has", faults);
-  }
+  if (layer.trusts({"outputs"})) check_options_are_used(job, map, layer, job.outputs, false, faults);
 }
 
 }  // namespace normbake

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/plane_baker.h"
 #include "normbake/spherical.h"
 #include "pipeline/formats/formats.h"
 #include "pipeline/options/option.h"
@@ -21,7 +22,9 @@ struct KernelInput {
 /// A kernel with the settings that the job and the input lead to.
 struct KernelSetup {
   std::unique_ptr<Kernel> kernel;
-  std::string scale;        ///< for people, and never compared
+  PixelAxes axes;
+  std::function<std::unique_ptr<Horizons>(int radius)> make_horizons;  ///< of a kernel that gives their planes
+  std::string scale;                                                   ///< for people, and never compared
   std::string fingerprint;  ///< what shapes a tile's pixels beyond the settings, the verdict, its files and its place
   bool masked = false;      ///< the mask says something even if the input has no nodata
   std::optional<double> value_limit;  ///< a larger stored value shows that a default is wrong

@@ -47,12 +47,22 @@ Ground ground_of_given_pixels(const Planar& own, const KernelInput& input) {
   return true_ground(resized, input.size);
 }
 
-std::array<double, 2> pixel_in_the_middle(const Ground& ground, Size size) {
+GroundScale scale_in_the_middle(const Ground& ground, Size size) {
   const int step = std::max(1, ground.column_step);
   const int sampled_column = size.width / 2 / step * step;
-  const GroundScale middle = ground.at(sampled_column, size.height / 2);
-  return {1 / std::hypot(middle.east_from_right, middle.north_from_right),
-          1 / std::hypot(middle.east_from_up, middle.north_from_up)};
+  return ground.at(sampled_column, size.height / 2);
+}
+
+std::array<double, 2> pixel_size_of(const GroundScale& scale) {
+  return {1 / std::hypot(scale.east_from_right, scale.north_from_right),
+          1 / std::hypot(scale.east_from_up, scale.north_from_up)};
+}
+
+PixelAxes axes_of(const GroundScale& scale) {
+  const auto [width, height] = pixel_size_of(scale);
+  return {
+      .right = {static_cast<float>(scale.east_from_right * width), static_cast<float>(scale.north_from_right * width)},
+      .up = {static_cast<float>(scale.east_from_up * height), static_cast<float>(scale.north_from_up * height)}};
 }
 
 /// What follows the numbers of a pixel size that comes from the file.
@@ -73,7 +83,7 @@ KernelSetup set_up(const Settings& settings, const KernelInput& input) {
                         .stencil = own.stencil()};
   choose_edges(own, input, planar);
 
-  const std::array<double, 2> pixel = pixel_in_the_middle(planar.ground, input.size);
+  const std::array<double, 2> pixel = pixel_size_of(scale_in_the_middle(planar.ground, input.size));
   const Baseline baseline{.option = "pixel_size",
                           .is_given = own.pixel_size.has_value(),
                           .is_known = own.pixel_size || is_from_file,
@@ -84,6 +94,10 @@ KernelSetup set_up(const Settings& settings, const KernelInput& input) {
   const double height = resolve_amplitude(own.amplitude, settings.read, input, baseline, setup);
   planar.amplitude = height * input.meaning.values.scale;
   setup.kernel = planar_kernel(input.size, planar);
+  setup.axes = axes_of(scale_in_the_middle(planar.ground, input.size));
+  setup.make_horizons = [size = input.size, planar](int radius) {
+    return std::make_unique<Horizons>(size, planar, radius);
+  };
 
   setup.scale += fmt::format(", pixel size {:.5g} x {:.5g}", pixel[0], pixel[1]);
   if (is_from_file) setup.scale += describe_ground_unit(place->crs, planar.ground);
@@ -123,7 +137,8 @@ KernelType describe_planar() {
                        "planar 'textures/*_height.png' -o 'build/{stem}.dds' --convention unreal",
                        "planar 'srtm/*.hgt' --mosaic -o normals.tif"},
           .input = InputRole::heights,
-          .planes = {&kNormalPlane, &kMaskPlane, &kValuePlane},
+          .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kValuePlane, &kCurvaturePlane, &kOcclusionPlane,
+                     &kBentNormalPlane},
           .settings = Planar{},
           .options = options(),
           .hints = hints,

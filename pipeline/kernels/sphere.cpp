@@ -51,7 +51,7 @@ KernelType describe_sphere() {
           .summary = "Bake the normals of a sphere or spheroid.",
           .examples = {"sphere --size 512 -o ball.png", "sphere --size 512x256 --radius 250,120,60 -o lens.exr"},
           .input = InputRole::none,
-          .planes = {&kNormalPlane, &kMaskPlane},
+          .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kCurvaturePlane},
           .settings = Sphere{},
           .options = options(),
           .hints = hints,

@@ -65,6 +65,7 @@ KernelSetup set_up(const Settings& settings, const KernelInput& input) {
                                                .space = own.space,
                                                .graticule = grid,
                                                .stencil = own.stencil()});
+  setup.axes = {.right = {grid.longitude_step > 0 ? 1.0F : -1.0F, 0}, .up = {0, grid.latitude_step < 0 ? 1.0F : -1.0F}};
   setup.scale += fmt::format(", radius {:.8g}", radius);
   setup.fingerprint += fmt::format(" {} {}x{}", radius, input.size.width, input.size.height);
   if (own.space == Space::object) setup.globe = grid;
@@ -100,7 +101,7 @@ KernelType describe_spherical() {
           .examples = {"spherical moon.png -o moon_normal.png --amplitude 1% --space tangent",
                        "spherical earth.tif -o earth_normal.exr --up y"},
           .input = InputRole::heights,
-          .planes = {&kNormalPlane, &kMaskPlane, &kValuePlane},
+          .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kValuePlane, &kCurvaturePlane},
           .settings = Spherical{},
           .options = options(),
           .hints = hints,

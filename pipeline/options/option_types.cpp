@@ -6,6 +6,7 @@
 
 #include "pipeline/formats/decoder.h"
 #include "pipeline/formats/record.h"
+#include "pipeline/options/type_parts.h"
 #include "pipeline/text/suggestions.h"
 
 namespace normbake {
@@ -25,45 +26,12 @@ void refuse_decimal_comma(std::string_view text) {
   }
 }
 
-std::optional<double> number_in(std::string_view text, double least, double most) {
-  const std::optional<double> number = to_number(text);
-  if (!number) refuse_decimal_comma(text);
-  return number && *number >= least && *number <= most ? number : std::nullopt;
-}
-
 std::optional<int> integer_in(std::string_view text, int least, int most) {
   const std::optional<double> number = number_in(text, least, most);
   return number && *number == std::floor(*number) ? std::optional(static_cast<int>(*number)) : std::nullopt;
 }
 
-std::string as_one_text(const Value& value) {
-  if (value.kind != Value::Kind::list) return value.text;
-  return fmt::format("{}", fmt::join(items_of(value), ", "));
-}
-
-/// A type whose values are one piece of text, which `parse` reads and `print` spells.
-template <class T, class Parse, class Print>
-OptionType<T> text_type(Syntax syntax, Parse parse, Print print) {
-  return {std::move(syntax), [=](const Value& value) -> std::optional<Parsed<T>> {
-            const std::optional<T> parsed = parse(as_one_text(value));
-            if (!parsed) return std::nullopt;
-            return Parsed<T>{*parsed, print(*parsed)};
-          }};
-}
-
 constexpr auto kPrint = [](const auto& value) { return fmt::to_string(value); };
-
-std::string pattern_schema(std::string_view pattern) {
-  return fmt::format(R"({{"type": "string", "pattern": "{}"}})", pattern);
-}
-
-std::string list_schema(std::string_view item, size_t least, size_t most) {
-  return fmt::format(R"({{"type": "array", "items": {}, "minItems": {}, "maxItems": {}}})", item, least, most);
-}
-
-std::string any_of(const std::vector<std::string>& schemas) {
-  return fmt::format(R"({{"anyOf": [{}]}})", fmt::join(schemas, ", "));
-}
 
 /// Of "512x256", "512 × 256" or a list of two.
 std::vector<std::string> sides_of(const std::string& size) {
@@ -96,6 +64,29 @@ Parsed<std::vector<DetailLevel>> spelled(const std::vector<DetailLevel>& levels)
 }
 
 }  // namespace
+
+std::optional<double> number_in(std::string_view text, double least, double most) {
+  const std::optional<double> number = to_number(text);
+  if (!number) refuse_decimal_comma(text);
+  return number && *number >= least && *number <= most ? number : std::nullopt;
+}
+
+std::string as_one_text(const Value& value) {
+  if (value.kind != Value::Kind::list) return value.text;
+  return fmt::format("{}", fmt::join(items_of(value), ", "));
+}
+
+std::string pattern_schema(std::string_view pattern) {
+  return fmt::format(R"({{"type": "string", "pattern": "{}"}})", pattern);
+}
+
+std::string list_schema(std::string_view item, size_t least, size_t most) {
+  return fmt::format(R"({{"type": "array", "items": {}, "minItems": {}, "maxItems": {}}})", item, least, most);
+}
+
+std::string any_of(const std::vector<std::string>& schemas) {
+  return fmt::format(R"({{"anyOf": [{}]}})", fmt::join(schemas, ", "));
+}
 
 std::string describe_misfit(const std::string& shown, const std::string& given, const Syntax& syntax) {
   const std::string fault = given.empty() ? "has no usable value" : "cannot be '" + given + "'";

@@ -9,7 +9,7 @@ std::vector<SharedOption> storage_options() {
   using enum SharedOption::Needs;
   // clang-format off
   return {
-    shared("depth", output, nothing, choice_type(kDepthNames), NORMBAKE_FIELD(output.depth), "(PNG and TIFF 16, EXR half, others 8)",
+    shared("depth", output, nothing, choice_type(kDepthNames), NORMBAKE_FIELD(output.depth), "(PNG and TIFF 16, EXR half, others 8; some maps have their own)",
         "The sample type."),
     shared("compression", output, nothing,
         choices<Compression>({{"fast", Compression::fast}, {"small", Compression::small}, {"none", Compression::none}}),

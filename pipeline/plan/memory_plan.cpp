@@ -3,15 +3,16 @@
 #include "pipeline/formats/formats.h"
 #include "pipeline/formats/strip_compressor.h"
 #include "pipeline/plan/bands.h"
+#include "pipeline/plan/branches.h"
 
 namespace normbake {
 namespace {
 
-void add_output_needs(const PlannedOutput& output, MemoryNeeds& needs) {
+void add_output_needs(const PlannedOutput& output, int band_rows, MemoryNeeds& needs) {
   constexpr uint64_t kCompressorBytes = 1 << 20;
   constexpr uint64_t kTableBytesPerTile = 64;
   const OutputLayout& layout = output.layout;
-  const int rows = std::min(layout.band_rows, layout.size.height);
+  const int rows = std::min(band_rows, layout.size.height);
   const uint64_t row_bytes = static_cast<uint64_t>(layout.size.width) * layout.packing.pixel_bytes();
   // A band packed, predicted and compressed; its mip levels can add as much again.
   const int copies = layout.levels > 1 ? 4 : 3;
@@ -28,14 +29,16 @@ void add_output_needs(const PlannedOutput& output, MemoryNeeds& needs) {
   }
 }
 
-/// All outputs share one mip chain.
 void add_mip_needs(std::span<const PlannedOutput> outputs, Size size, int band_rows, MemoryNeeds& needs) {
-  Planes carried;
-  for (const PlannedOutput& output : outputs) include_mip_planes(output.layout, carried);
-  if (carried.empty()) return;
-  const int rows = std::min(band_rows, size.height);
-  needs.each_slot += SumRows::bytes(carried, size.width, rows + 1);
-  needs.fixed += 2 * SumRows::bytes(carried, size.width, rows);
+  std::vector<const OutputLayout*> layouts;
+  for (const PlannedOutput& output : outputs) layouts.push_back(&output.layout);
+  for (const Branch& branch : branches_of(layouts, size)) {
+    if (branch.carried.empty()) continue;
+    const int width = 2 * branch.reduction.first_width();  // of all levels together
+    const int rows = std::min(band_rows, size.height);
+    needs.each_slot += SumRows::bytes(branch.carried, width, rows) + SumRows::bytes(branch.carried, size.width, 1);
+    needs.fixed += 2 * SumRows::bytes(branch.carried, width, rows);
+  }
 }
 
 /// The most that any `window` rows of `padded` need, starting at multiples of `step`.
@@ -67,15 +70,15 @@ MemoryPlan fit_slots(const MemoryNeeds& needs, int height, int band_rows, uint64
   return plan;
 }
 
-MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& area, int band_rows,
+MemoryPlan plan_memory(const Source& source, const PlaneBaker& baker, const Rect& area, int band_rows,
                        std::span<const PlannedOutput> outputs, uint64_t budget) {
-  const Footprint footprint = kernel.footprint(area);
+  const Footprint footprint = baker.footprint(area);
   const Rect padded = area.grown(footprint.columns, footprint.rows);
-  MemoryNeeds needs{.each_slot = kernel.scratch_bytes(area)};
+  MemoryNeeds needs{.each_slot = baker.scratch_bytes({area.x, area.y, area.width, std::min(band_rows, area.height)})};
   needs.cache = [&](int slots) {
     return largest_window(source, padded, slots * band_rows + 2 * footprint.rows, band_rows);
   };
-  for (const PlannedOutput& output : outputs) add_output_needs(output, needs);
+  for (const PlannedOutput& output : outputs) add_output_needs(output, band_rows, needs);
   add_mip_needs(outputs, area.size(), band_rows, needs);
 
   uint64_t parallel_decoder = 0;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "core/plane_baker.h"
 #include "pipeline/formats/encoder.h"
 #include "pipeline/platform/limits.h"
 #include "pipeline/surface/source.h"
@@ -33,7 +34,7 @@ struct MemoryNeeds {
 [[nodiscard]] MemoryPlan fit_slots(const MemoryNeeds& needs, int height, int band_rows, uint64_t budget);
 
 /// `fit_slots` for a bake.
-[[nodiscard]] MemoryPlan plan_memory(const Source& source, const Kernel& kernel, const Rect& area, int band_rows,
+[[nodiscard]] MemoryPlan plan_memory(const Source& source, const PlaneBaker& baker, const Rect& area, int band_rows,
                                      std::span<const PlannedOutput> outputs, uint64_t budget);
 
 }  // namespace normbake

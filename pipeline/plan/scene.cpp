@@ -1,6 +1,7 @@
 #include "pipeline/plan/scene.h"
 
 #include <fmt/core.h>
+#include <tbb/task_arena.h>
 
 #include "core/padded_rows.h"
 
@@ -34,8 +35,13 @@ SurfaceRequest request_for(const SurfaceFiles& files, VerdictStore* store) {
 
 }  // namespace
 
+PlaneBaker SceneView::baker_for(const Planes& wanted, int radius) const {
+  const auto found = horizons.find(radius);
+  return {*setup.kernel, setup.axes, found == horizons.end() ? nullptr : found->second.get(), wanted};
+}
+
 Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictStore* store)
-    : job_(*files.job), surface_(request_for(files, store), options) {
+    : job_(*files.job), files_(files.files), options_(options), surface_(request_for(files, store), options) {
   views_.push_back(set_up_view({}));
   if (surface_.settle_scale(views_[0].setup.relief)) views_[0] = set_up_view({});
   if (store != nullptr && !surface_.consulted().empty()) store->keep(files, surface_.verdict(), surface_.consulted());
@@ -51,26 +57,47 @@ Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictSto
   for (SceneView& view : views_) view.source = oriented(source, view.from_north_up);
 }
 
-void Scene::visit_inputs(const Rect& area, const Source::FileVisitor& visit) const {
-  for (const Rect& read : areas_read(*north_up().setup.kernel, area)) north_up().source->visit_files(read, visit);
+const RoughnessImage* Scene::roughness_of(const JobOutput& output) const {
+  if (!output.roughness) return nullptr;
+  const std::lock_guard lock(roughness_mutex_);
+  auto& image = roughness_[output.roughness->text() + '\0' + output.settings.output.roughness_channel.value_or("")];
+  // Isolated, so that this thread takes up no other tile while it holds the lock.
+  tbb::this_task_arena::isolate([&] {
+    if (!image) image = std::make_unique<RoughnessImage>(roughness_files(files_, output), output, surface_, options_);
+  });
+  return image.get();
 }
 
-void Scene::check_unchanged(const Rect& area) const {
-  visit_inputs(area, [](const ImageFile& file, const Rect& part) {
+void Scene::visit_inputs(const Rect& area, const JobOutput& output, const Source::FileVisitor& visit) const {
+  const Footprint footprint = north_up().baker_for(output.settings.output).footprint(area);
+  for (const Rect& read : areas_read(footprint, surface_.size(), area)) north_up().source->visit_files(read, visit);
+}
+
+std::vector<InputMatch> Scene::roughness_files_in(const Rect& area, const JobOutput& output) const {
+  if (!output.roughness || files_.size() < 2) return roughness_files(files_, output);
+  std::vector<InputMatch> tiles;
+  for (const size_t tile : surface_.tiles_in(area)) tiles.push_back(files_[tile]);
+  return roughness_files(tiles, output);
+}
+
+void Scene::check_unchanged(const Rect& area, const JobOutput& output) const {
+  const auto check = [](const ImageFile& file, const Rect& part) {
     file.visit_images(part, [](const ImageFile& image) {
       if (image.has_changed()) throw InputChanged(image.path);
     });
-  });
+  };
+  visit_inputs(area, output, check);
+  if (const RoughnessImage* roughness = roughness_of(output)) roughness->source()->visit_files(area, check);
 }
 
-std::string Scene::fingerprint(const Rect& area) const {
+std::string Scene::fingerprint(const Rect& area, const JobOutput& output) const {
   const SceneView& view = north_up();
-  const Footprint footprint = view.setup.kernel->footprint(area);
+  const Footprint footprint = view.baker_for(output.settings.output).footprint(area);
   const Rect read = area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface_.size()));
   std::string text = fmt::format("{} {}", view.setup.fingerprint, surface_.may_have_nodata(area));
   for (const Rect& rect : {area, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
   // Where each neighbour lies counts, since a tile may move by its name alone.
-  for (const Rect& part : areas_read(*view.setup.kernel, area)) {
+  for (const Rect& part : areas_read(footprint, surface_.size(), area)) {
     for (const size_t tile : surface_.tiles_in(part))
       text += fmt::format(" {},{}", surface_.layout().areas[tile].x, surface_.layout().areas[tile].y);
   }
@@ -92,6 +119,11 @@ SceneView Scene::set_up_view(Orientation orientation) const {
                           .georeference = view.georeference,
                           .has_tile_address = surface_.has_tile_address()};
   view.setup = job_.kernel->set_up(job_.settings, input);
+  for (const JobOutput& output : job_.outputs) {
+    const int radius = output.settings.output.occlusion_radius;
+    if (needs_horizons(output.settings.output.planes()) && !view.horizons.contains(radius))
+      view.horizons[radius] = view.setup.make_horizons(radius);
+  }
   view.setup.scale += describe_reading(job_, surface_);
   view.setup.fingerprint += surface_.verdict().to_text();
   return view;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "pipeline/job/job.h"
-#include "pipeline/surface/surface.h"
+#include <mutex>
+
+#include "pipeline/plan/roughness_image.h"
 
 namespace normbake {
 
@@ -28,6 +29,13 @@ struct SceneView {
   SourcePtr source;
   std::optional<Georeference> georeference;
   KernelSetup setup;
+  std::map<int, std::unique_ptr<Horizons>> horizons;  ///< by radius, for the job's outputs
+
+  /// `radius` is that of an output, and counts only if the planes come from horizons.
+  [[nodiscard]] PlaneBaker baker_for(const Planes& wanted, int radius) const;
+  [[nodiscard]] PlaneBaker baker_for(const OutputSettings& output) const {
+    return baker_for(output.planes(), output.occlusion_radius);
+  }
 };
 
 /// A file is not what it was when its header was read.
@@ -47,19 +55,28 @@ class Scene {
   /// As the input's georeferencing has it. Usually the same view.
   [[nodiscard]] const SceneView& own_grid() const { return views_.back(); }
 
-  /// Visits the part of each file that a bake of `area` (north up) reads. A file may come several times.
-  void visit_inputs(const Rect& area, const Source::FileVisitor& visit) const;
-  /// Throws `InputChanged` unless those files are as they were.
-  void check_unchanged(const Rect& area) const;
+  /// The output's image of roughness, which is opened when it is first asked for; null if it has none.
+  [[nodiscard]] const RoughnessImage* roughness_of(const JobOutput& output) const;
+
+  /// Visits the part of each input that `output` needs in `area` (north up). A file may come several times.
+  void visit_inputs(const Rect& area, const JobOutput& output, const Source::FileVisitor& visit) const;
+  /// The files of roughness that it needs there. They are not opened for this.
+  [[nodiscard]] std::vector<InputMatch> roughness_files_in(const Rect& area, const JobOutput& output) const;
+  /// Throws `InputChanged` unless all those files are as they were.
+  void check_unchanged(const Rect& area, const JobOutput& output) const;
   /// What shapes the pixels of `area` besides the settings and those files.
-  [[nodiscard]] std::string fingerprint(const Rect& area) const;
+  [[nodiscard]] std::string fingerprint(const Rect& area, const JobOutput& output) const;
 
  private:
   [[nodiscard]] SceneView set_up_view(Orientation orientation) const;
 
   const Job& job_;
+  std::span<const InputMatch> files_;
+  SurveyOptions options_;
   Surface surface_;
   std::vector<SceneView> views_;
+  mutable std::mutex roughness_mutex_;
+  mutable std::map<std::string, std::unique_ptr<RoughnessImage>> roughness_;  ///< by template and channel
 };
 
 }  // namespace normbake

@@ -38,10 +38,15 @@ void order_tiles(const TaskList& tasks, uint64_t budget, Phase& phase) {
     heights[area.y] = area.height;
   }
   uint64_t wanted = 0;
+  const auto halo_of = [&](const Rect& row) {
+    int rows = 0;
+    for (const JobOutput& output : first.files.job->outputs)
+      rows = std::max(rows, view.baker_for(output.settings.output).footprint(row).rows);
+    return rows;
+  };
   for (const auto& [y, height] : heights) {
     const Rect row{0, y, width, height};
-    if (shares_blocks)
-      wanted = std::max(wanted, view.source->block_bytes(row.grown(0, view.setup.kernel->footprint(row).rows)));
+    if (shares_blocks) wanted = std::max(wanted, view.source->block_bytes(row.grown(0, halo_of(row))));
   }
   constexpr uint64_t kAmpleBytes = 512 << 20;
   const uint64_t neighbourhood = view.source->block_bytes(first.area.grown(first.area.width, first.area.height));

@@ -22,7 +22,8 @@ std::vector<Path> Task::inputs() const {
     if (seen.insert(path).second) paths.emplace_back(path);
   };
   if (tile != nullptr) add(tile->path);
-  scene->visit_inputs(area, [&](const ImageFile& file, const Rect&) { add(file.path); });
+  for (const Target& target : targets)
+    scene->visit_inputs(area, *target.output, [&](const ImageFile& file, const Rect&) { add(file.path); });
   return paths;
 }
 

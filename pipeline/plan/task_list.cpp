@@ -119,6 +119,9 @@ class TaskList::Lister {
 
   /// With `each_alone`, every one of the files is a surface.
   void add_surfaces(const SurfaceFiles& files, bool each_alone) {
+    for (const JobOutput& output : files.job->outputs) {
+      for (const InputMatch& image : roughness_files(files.files, output)) claim_input(image.path);
+    }
     std::map<Kind, std::vector<const JobOutput*>> outputs;
     for (const JobOutput& output : files.job->outputs) outputs[kind_of(output, files)].push_back(&output);
     const bool has_whole = outputs.contains(Kind::whole);

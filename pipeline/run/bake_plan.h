@@ -24,18 +24,25 @@ class BakePlan {
   void run_into(const std::function<std::unique_ptr<Encoder>(const OutputLayout&)>& make_encoder, Cancel cancel) const;
 
  private:
-  /// A GeoTIFF keeps a south-up input's grid while other formats turn north up, which takes a second pass.
+  /// One reading of the area. A second is needed where a GeoTIFF keeps a south-up input's grid while other formats
+  /// turn north up, and for a second radius of horizons or image of roughness.
   struct Pass {
     const SceneView* view;
     Rect area;
-    int band_rows;
+    int horizon_radius = 0;  ///< 0 without horizons
+    const RoughnessImage* roughness = nullptr;
+    int band_rows = 0;
     std::vector<PlannedOutput> outputs;
     std::vector<size_t> target_indices;
     Planes wanted;  ///< by any of the outputs
     int slots = 1;
+
+    [[nodiscard]] PlaneBaker baker() const { return view->baker_for(wanted, horizon_radius); }
   };
 
-  void plan_pass(const SceneView& view, const Rect& area, std::span<const Target> targets, uint64_t budget);
+  [[nodiscard]] Pass& pass_for(const Target& target, const Rect& area);
+  [[nodiscard]] BakeTraits traits_of(const Pass& pass, const Rect& area) const;
+  void fit_into(uint64_t budget, Pass& pass);
   [[nodiscard]] BandPass bands_of(const Pass& pass, Cancel cancel) const;
   void produce(const Pass& pass, int y, int rows, const PlaneSink& sink) const;
 

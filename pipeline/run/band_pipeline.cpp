@@ -4,36 +4,61 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <mutex>
+#include <utility>
 
 #include "pipeline/formats/formats.h"
+#include "pipeline/plan/branches.h"
 
 namespace normbake {
 namespace {
 
+/// What a slot has for one branch.
+struct BranchBuffers {
+  BranchBuffers(const Branch& branch, const BandPass& pass) : maps(branch.maps, pass.size.width) {
+    if (branch.carried.empty()) return;
+    narrowed = SumRows(branch.carried, branch.reduction.first_width(), std::min(pass.band_rows, pass.size.height));
+    scratch = SumRows(branch.carried, pass.size.width, 1);
+  }
+
+  MapMaker maps;
+  SumRows narrowed;  ///< the band at the width of the first reduced level, on its way to that
+  SumRows scratch;
+  std::vector<MipBand> mip_bands;
+};
+
 /// A band in flight. The pass owns the slots, because a failing pipeline leaks its tokens.
 struct Slot {
-  explicit Slot(const BandPass& pass) : maps(pass.maps, pass.size.width) {}
-
   int y = 0;
   int rows = 0;
-  MapMaker maps;
+  std::vector<BranchBuffers> branches;
   std::vector<std::unique_ptr<Compressor>> compressors;  ///< by output
   std::vector<Chunks> chunks;
   std::vector<HeldWrites> writes;
-  SumRows halved;  ///< the band at half its width, on its way to the mip levels
-  SumRows scratch;
-  std::vector<MipBand> mip_bands;
+};
+
+/// The way from a branch's rows to its reduced levels.
+struct Reducer {
+  Narrowing narrowing;
+  MipChain chain;
 };
 
 class BandPipeline {
  public:
   BandPipeline(const BandPass& pass, std::span<const BandOutput> outputs) : pass_(pass), outputs_(outputs) {
+    std::vector<const OutputLayout*> layouts;
     for (const BandOutput& output : outputs) {
-      wanted_.push_back(output.layout.packing.planes());
-      include_mip_planes(output.layout, mip_planes_);
+      layouts.push_back(&output.layout);
+      wanted_.push_back(output.layout.planes());
     }
-    if (!mip_planes_.empty()) mips_ = std::make_unique<MipChain>(mip_planes_, pass.size, pass.band_rows);
+    branches_ = branches_of(layouts, pass.size);
+    for (size_t b = 0; b < branches_.size(); ++b) {
+      const Branch& branch = branches_[b];
+      if (branch.carried.empty()) continue;
+      reducers_.emplace(b, Reducer{.narrowing = {pass.size.width, branch.reduction.first_width()},
+                                   .chain = {branch.carried, branch.reduction, branch.band_rows}});
+    }
   }
 
   void run() {
@@ -48,7 +73,8 @@ class BandPipeline {
     auto front =
         tbb::make_filter<void, Slot*>(kInOrder, [this](tbb::flow_control& control) { return next_band(control); }) &
         stage(kParallel, &BandPipeline::encode);
-    if (mips_) front = front & stage(kInOrder, &BandPipeline::reduce) & stage(kParallel, &BandPipeline::encode_mips);
+    if (!reducers_.empty())
+      front = front & stage(kInOrder, &BandPipeline::reduce) & stage(kParallel, &BandPipeline::encode_mips);
     const auto back = tbb::make_filter<Slot*, void>(kParallel, [this](Slot* slot) { write(*slot); });
     tbb::parallel_pipeline(pass_.slots, front & stage(kInOrder, &BandPipeline::place) & back);
     // A pipeline that is cancelled from outside returns as if it had finished.
@@ -63,7 +89,7 @@ class BandPipeline {
       return nullptr;
     }
     const std::lock_guard lock(mutex_);
-    if (free_.empty()) free_.push_back(&slots_.emplace_back(pass_));
+    if (free_.empty()) free_.push_back(&slots_.emplace_back());
     Slot* slot = free_.back();  // the one used last is the likeliest to be in cache
     free_.pop_back();
     slot->y = next_row_;
@@ -78,41 +104,47 @@ class BandPipeline {
     slot.writes.resize(outputs_.size());
     for (size_t i = slot.compressors.size(); i < outputs_.size(); ++i)
       slot.compressors.push_back(outputs_[i].encoder.make_compressor());
-    if (mips_ && slot.halved.empty()) {
-      slot.halved = SumRows(mip_planes_, mip_size(pass_.size, 1).width, std::min(pass_.band_rows, pass_.size.height));
-      slot.scratch = SumRows(mip_planes_, pass_.size.width, 1);
-    }
-    pass_.produce(slot.y, slot.rows, [&](int y, const PlaneRow& produced) {
+    for (size_t b = slot.branches.size(); b < branches_.size(); ++b) slot.branches.emplace_back(branches_[b], pass_);
+    pass_.produce(slot.y, slot.rows, [&](int y, const PlaneRow& row) {
       pass_.cancel.check();
-      PlaneRow row = produced;
-      add_row(slot, 0, y, row);
-      if (!mips_) return;
-      slot.maps.provide(mip_planes_, row);
-      slot.halved.store_halved(y - slot.y, row, slot.scratch);
+      for (size_t b = 0; b < branches_.size(); ++b) take_row(slot, b, y, row);
     });
   }
 
-  /// Adds to `row` the maps that the outputs want.
-  void add_row(Slot& slot, int level, int y, PlaneRow& row) {
-    for (size_t i = 0; i < outputs_.size(); ++i) {
+  void take_row(Slot& slot, size_t b, int y, PlaneRow row) {
+    const Branch& branch = branches_[b];
+    if (branch.reduction.first_level() > 0) add_row(slot, b, 0, y, row);
+    if (branch.carried.empty()) return;
+    BranchBuffers& buffers = slot.branches[b];
+    buffers.maps.provide(branch.carried, row);
+    buffers.narrowed.store(y - slot.y, row, reducers_.at(b).narrowing, buffers.scratch);
+  }
+
+  /// Adds to `row` the maps that the branch's outputs want.
+  void add_row(Slot& slot, size_t b, int level, int y, PlaneRow& row) {
+    for (const size_t i : branches_[b].outputs) {
       if (level >= outputs_[i].layout.levels) continue;
-      slot.maps.provide(wanted_[i], row);
+      slot.branches[b].maps.provide(wanted_[i], row);
       slot.compressors[i]->add_row(level, y, row, slot.chunks[i]);
     }
   }
 
   void reduce(Slot& slot) {
-    for (int row = 0; row < slot.rows; ++row) mips_->push(slot.halved, row, slot.mip_bands);
+    for (auto& [b, reducer] : reducers_) {
+      BranchBuffers& buffers = slot.branches[b];
+      for (int row = 0; row < slot.rows; ++row) reducer.chain.push(buffers.narrowed, row, buffers.mip_bands);
+    }
   }
 
   void encode_mips(Slot& slot) {
-    for (const MipBand& band : slot.mip_bands) {
-      for (int y = 0; y < band.rows; ++y) {
-        PlaneRow row = band.sums.resolve(y);
-        add_row(slot, band.level, band.first_row + y, row);
+    for (size_t b = 0; b < branches_.size(); ++b) {
+      for (const MipBand& band : std::exchange(slot.branches[b].mip_bands, {})) {
+        for (int y = 0; y < band.rows; ++y) {
+          PlaneRow row = band.sums.resolve(y);
+          add_row(slot, b, band.level, band.first_row + y, row);
+        }
       }
     }
-    slot.mip_bands.clear();
   }
 
   void place(Slot& slot) {
@@ -136,8 +168,8 @@ class BandPipeline {
   const BandPass& pass_;
   std::span<const BandOutput> outputs_;
   std::vector<Planes> wanted_;  ///< by output
-  Planes mip_planes_;
-  std::unique_ptr<MipChain> mips_;
+  std::vector<Branch> branches_;
+  std::map<size_t, Reducer> reducers_;  ///< by the index of a branch that has reduced levels
   std::mutex mutex_;
   std::deque<Slot> slots_;
   std::vector<Slot*> free_;

@@ -36,11 +36,10 @@ struct OpenOutput {
 /// One pass over an image in bands.
 struct BandPass {
   Size size;
-  int band_rows = 0;
-  int slots = 1;  ///< bands in flight, each with buffers of its own
+  int band_rows = 0;  ///< a multiple of each output's
+  int slots = 1;      ///< bands in flight, each with buffers of its own
   /// Makes the rows [y, y + rows). It is called from many threads at once.
   std::function<void(int y, int rows, const PlaneSink& sink)> produce;
-  MapSettings maps;  ///< for the planes that outputs want and `produce` does not give
   /// Called in order, once a band has its place in the outputs.
   std::function<void(int rows)> on_written;
   Cancel cancel;

@@ -184,8 +184,11 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
 
 void TaskRunner::prepare_commit(Attempt& attempt, const Scene& scene, const Rect& area) const {
   // In this order, the hash is of what was baked: no file has changed between its opening and the check.
-  if (state_ != nullptr) attempt.inputs_hash = state_->hash_inputs(attempt.task);
-  scene.check_unchanged(area);
+  attempt.input_hashes.clear();
+  for (const Target& target : attempt.stale) {
+    if (state_ != nullptr) attempt.input_hashes.push_back(state_->hash_inputs(attempt.task, *target.output));
+    scene.check_unchanged(area, *target.output);
+  }
   if (state_ != nullptr) {
     for (const auto& output : attempt.outputs) attempt.hashes.push_back(output->hash.finish(cancel_));
   }
@@ -203,7 +206,7 @@ void TaskRunner::commit(Attempt& attempt) const {
   if (state_ != nullptr) {
     const BuildState::Built built{.scale = attempt.result.scale, .pixels = attempt.result.pixels};
     for (size_t i = 0; i < outputs.size(); ++i)
-      state_->announce(attempt.stale[i], attempt.inputs_hash, attempt.hashes[i], built);
+      state_->announce(attempt.stale[i], attempt.input_hashes[i], attempt.hashes[i], built);
   }
   // Together, the files of a batch are one large output.
   const bool is_one_of_many = attempt.task.scene != nullptr || attempt.allowance.lanes > 1;

@@ -25,8 +25,8 @@ struct Attempt {
   std::vector<Target> stale;
   size_t replaced = 0;                               ///< how many of them have their new content
   std::vector<std::unique_ptr<OpenOutput>> outputs;  ///< complete, but neither flushed nor named
-  std::string inputs_hash;
-  std::vector<std::string> hashes;  ///< of `outputs`
+  std::vector<std::string> input_hashes;             ///< for each of `outputs`
+  std::vector<std::string> hashes;                   ///< of `outputs`
   std::string warning;
 };
 

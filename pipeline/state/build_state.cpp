@@ -23,6 +23,14 @@ std::string address_of(const InputMatch& file) {
   return fmt::format("{}/{}/{}/", file.fields.text_of("x"), file.fields.text_of("y"), file.fields.text_of("z"));
 }
 
+/// Equal for the outputs of a task that read the same.
+std::string what_it_reads(const JobOutput& output) {
+  const OutputSettings& settings = output.settings.output;
+  return fmt::format("{} {} {}", settings.holds(kCurvaturePlane),
+                     needs_horizons(settings.planes()) ? settings.occlusion_radius : 0,
+                     output.roughness ? output.roughness->text() : "");
+}
+
 /// Whether the record vouches for this content. A run that was killed as it renamed has left the former one.
 bool vouches_for(const Journal::Record& record, const std::string& hash) {
   return record.size() > kFormerHash && !hash.empty() && (record[kHash] == hash || record[kFormerHash] == hash);
@@ -85,13 +93,13 @@ void BuildState::add_image(const InputMatch& image, const ReadSettings& settings
   summary.hash += address_of(image);
 }
 
-BuildState::InputSummary BuildState::summarise_inputs(const Task& task) {
+BuildState::InputSummary BuildState::summarise_inputs(const Task& task, const JobOutput& output) {
   InputSummary summary;
   if (task.scene == nullptr) {
     for (const InputMatch& image : task.files.files) add_image(image, task.files.job->settings.read, summary);
   } else {
-    summary.hash = task.scene->fingerprint(task.area);
-    task.scene->visit_inputs(task.area, [&](const ImageFile& file, const Rect& part) {
+    summary.hash = task.scene->fingerprint(task.area, output);
+    task.scene->visit_inputs(task.area, output, [&](const ImageFile& file, const Rect& part) {
       summary.hash += fmt::format("{} {} {} {}", part.x, part.y, part.width, part.height);
       file.visit_images(part, [&](const ImageFile& image) {
         add_file(image.path, &image == &file, summary);
@@ -99,12 +107,16 @@ BuildState::InputSummary BuildState::summarise_inputs(const Task& task) {
       });
     });
   }
+  const std::vector<InputMatch> roughness = task.scene != nullptr ? task.scene->roughness_files_in(task.area, output)
+                                                                  : roughness_files(task.files.files, output);
+  for (const InputMatch& image : roughness) {
+    for (const Path& file : hashes_.files_behind(image.path, {})) add_file(file, false, summary);
+  }
   summary.hash = hash_text(summary.hash);
   return summary;
 }
 
-std::string BuildState::reason_to_build(const Task& task, const Target& target, std::optional<InputSummary>& inputs,
-                                        Built& built) {
+std::string BuildState::reason_to_build(const Task& task, const Target& target, Summaries& summaries, Built& built) {
   const std::string path = target.path.string();
   const auto record = journal_.find(hashes_.key_of(RecordKind::output, target.path));
   const std::optional<uint64_t> bytes = size_of_file(target.path);
@@ -112,9 +124,10 @@ std::string BuildState::reason_to_build(const Task& task, const Target& target, 
   if (!record || record->size() <= kPixels) return "there is no record of " + path;
   if ((*record)[kVersion] != version()) return "normbake's version changed";
   if ((*record)[kSettings] != hash_settings(target.output->settings)) return "the settings changed";
-  if (!inputs) inputs = summarise_inputs(task);
-  if ((*record)[kInputs] != inputs->hash)
-    return inputs->changed ? inputs->changed->string() + " changed" : "the inputs changed";
+  InputSummary& inputs = summaries[what_it_reads(*target.output)];
+  if (inputs.hash.empty()) inputs = summarise_inputs(task, *target.output);
+  if ((*record)[kInputs] != inputs.hash)
+    return inputs.changed ? inputs.changed->string() + " changed" : "the inputs changed";
   if ((*record)[kHash] != hashes_.of_output(target.path)) return path + " was altered";
   built = {(*record)[kScale], std::strtoll((*record)[kPixels].c_str(), nullptr, 10), built.bytes + *bytes};
   return {};
@@ -122,7 +135,7 @@ std::string BuildState::reason_to_build(const Task& task, const Target& target, 
 
 BuildState::Need BuildState::need_of(const Task& task) {
   Need need;
-  std::optional<InputSummary> inputs;
+  Summaries inputs;
   for (const Target& target : task.targets) {
     const std::string reason = reason_to_build(task, target, inputs, need.kept);
     if (!reason.empty()) need.stale.push_back(target);

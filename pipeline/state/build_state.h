@@ -38,8 +38,10 @@ class BuildState final : public VerdictStore {
 
   /// Reads inputs only if some target may be up to date.
   [[nodiscard]] Need need_of(const Task& task);
-  /// Of all that the task reads, and of where that lies.
-  [[nodiscard]] std::string hash_inputs(const Task& task) { return summarise_inputs(task).hash; }
+  /// Of all that the task reads for one output, and of where that lies.
+  [[nodiscard]] std::string hash_inputs(const Task& task, const JobOutput& output) {
+    return summarise_inputs(task, output).hash;
+  }
 
   /// Call it before `file` takes the target's name, so that no killed run leaves an output that nobody knows of.
   void announce(const Target& target, const std::string& inputs, const std::string& hash, const Built& built);
@@ -63,12 +65,14 @@ class BuildState final : public VerdictStore {
     std::optional<Path> changed;  ///< a file whose content is not what the last run saw
   };
 
+  /// By `what_it_reads`.
+  using Summaries = std::map<std::string, InputSummary>;
+
   void add_file(const Path& path, bool is_source, InputSummary& summary);
   void add_image(const InputMatch& image, const ReadSettings& settings, InputSummary& summary);
-  [[nodiscard]] InputSummary summarise_inputs(const Task& task);
-  /// Empty if the target is up to date. `inputs` is filled in when it is first needed.
-  [[nodiscard]] std::string reason_to_build(const Task& task, const Target& target, std::optional<InputSummary>& inputs,
-                                            Built& built);
+  [[nodiscard]] InputSummary summarise_inputs(const Task& task, const JobOutput& output);
+  /// Empty if the target is up to date. `inputs` keeps the summaries that targets can share.
+  [[nodiscard]] std::string reason_to_build(const Task& task, const Target& target, Summaries& inputs, Built& built);
   [[nodiscard]] std::string key_of_verdict(const SurfaceFiles& files) const;
   /// Empty if one of them cannot be read.
   [[nodiscard]] std::string hash_consulted(const SurfaceFiles& files, const std::string& indices);

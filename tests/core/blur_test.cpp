@@ -146,7 +146,7 @@ TEST(WideBlur, ReadsOnlyItsFootprint) {
   for (const Operator op : kOperators) {
     const auto kernel = kernel_for(noise.size, {.amplitude = 10'000, .stencil = {op, {{2, 1}, {33, 1}}}});
     const Rect area{190, 191, 7, 5};
-    FencedReader reader(noise, areas_read(*kernel, area));
+    FencedReader reader(noise, areas_read(kernel->footprint(area), kernel->size(), area));
     kernel->bake(reader, area, [](int, const NormalRow&) {});
   }
 }

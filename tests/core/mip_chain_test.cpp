@@ -17,7 +17,8 @@ Levels make_levels(const Field& heights, int band_rows) {
     levels[0] = bake(*planar_kernel(size, {}), heights.view());
     const Planes planes{&kNormalPlane};
     const KernelRowAdapter adapter(planes, size.width);
-    MipChain chain(planes, size, band_rows);
+    MipChain chain(planes, {size}, band_rows);
+    const Narrowing narrowing(size.width, mip_size(size, 1).width);
     const SumRows halved(planes, mip_size(size, 1).width, 1);
     const SumRows scratch(planes, size.width, 1);
     const NormalBuffer buffer(size.width);
@@ -27,7 +28,7 @@ Levels make_levels(const Field& heights, int band_rows) {
         const Normal& n = levels[0][heights.index(x, y)];
         std::tie(buffer.x()[x], buffer.y()[x], buffer.z()[x], buffer.mask()[x]) = std::tie(n.x, n.y, n.z, n.mask);
       }
-      halved.store_halved(0, adapter.planes_of(buffer.row()), scratch);
+      halved.store(0, adapter.planes_of(buffer.row()), narrowing, scratch);
       chain.push(halved, 0, bands);
     }
     for (const MipBand& band : bands) {

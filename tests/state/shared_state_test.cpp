@@ -52,10 +52,11 @@ TEST(SharedState, ThreadsThatHashTheSameInputsAgree) {
     std::ofstream(inputs.back().path) << "heights " << i;
   }
   const Job job;
+  const JobOutput output{.path = {folder, "normals.png"}};
   BuildState state(folder + "/job.yaml", true, {});
   std::vector<std::string> hashes(kThreads);
-  on_each_thread([&](int thread) { hashes[thread] = state.hash_inputs({.files = {&job, inputs}}); });
-  EXPECT_THAT(hashes, testing::Each(state.hash_inputs({.files = {&job, inputs}})));
+  on_each_thread([&](int thread) { hashes[thread] = state.hash_inputs({.files = {&job, inputs}}, output); });
+  EXPECT_THAT(hashes, testing::Each(state.hash_inputs({.files = {&job, inputs}}, output)));
   EXPECT_EQ(state.close(true), "");
   std::filesystem::remove_all(folder);
 }

@@ -90,7 +90,9 @@ TEST(BlockCache, ThePlannedCapacityNeverMakesAForwardOnlyFileStartAgain) {
     const auto kernel = planar_kernel(source->size(), {.stencil = {Operator::sobel, {{blur, 1}}}});
     BlockCache cache;
     with_threads(1, [&] {
-      cache.reserve(plan_memory(*source, *kernel, Rect::of(source->size()), 16, {}, 1 << 30).cache_bytes);
+      cache.reserve(
+          plan_memory(*source, PlaneBaker(*kernel, {}, nullptr, {}), Rect::of(source->size()), 16, {}, 1 << 30)
+              .cache_bytes);
     });
     for (int y = 0; y < 64; y += 16) {
       const Rect band{0, y, 1, 16};

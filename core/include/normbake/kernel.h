@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -32,6 +33,8 @@ struct NormalRow {
   const float* mask = nullptr;       ///< 0..1: how much of the pixel has a normal
   const float* value = nullptr;      ///< the input's value, NaN at nodata; null if the input is no height
   const uint8_t* surface = nullptr;  ///< 1 at the surface pixels of 2D terrain; null otherwise
+  /// The same vectors in the frame east, north, up. Null unless x, y and z are in an object's frame.
+  std::array<const float*, 3> local{};
 };
 
 /// Receives rows from top to bottom. A row is valid only during the call.

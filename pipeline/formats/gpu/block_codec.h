@@ -49,9 +49,4 @@ struct BlockCodec {
 /// The table of codecs.
 [[nodiscard]] const std::vector<BlockCodec>& block_codecs();
 
-/// What compressed textures are written with: the table's first that can.
-[[nodiscard]] inline const BlockCodec& default_codec() {
-  return *std::ranges::find_if(block_codecs(), [](const BlockCodec& codec) { return codec.encode != nullptr; });
-}
-
 }  // namespace normbake

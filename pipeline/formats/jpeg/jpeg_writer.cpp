@@ -151,7 +151,8 @@ Writer jpeg_writer() {
           .make_encoder = construct_encoder<JpegEncoder>,
           .depths = {Depth::u8},
           .channel_sets = {kGrey, kRgb},
-          .max_side = 65500};
+          .max_side = 65500,
+          .lossy = true};
 }
 
 }  // namespace normbake

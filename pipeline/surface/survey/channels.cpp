@@ -180,7 +180,8 @@ ChannelVerdict survey_channels(Sampler& sampler, const ReadSettings& settings, L
   const int channels = model.layout.channels - (model.metadata.mask_channel >= 0 ? 1 : 0);
   const bool is_named = settings.values == Values::terrain_rgb || settings.values == Values::terrarium;
   if (channels < 2 || is_named || (settings.channel && find_channel(model.metadata, "a") < 0)) return {};
-  if (!settings.channel && OutputRecord::parse(model.metadata.description)) throw Error(model.path, kNormalMap);
+  const std::optional<OutputRecord> record = OutputRecord::parse(model.metadata.description);
+  if (!settings.channel && record && record->content.is_vector()) throw Error(model.path, kNormalMap);
 
   Finding finding = judge(sampler, model, settings, Look::glance);
   if (!finding.refusal.empty() || !finding.verdict.low_byte.empty())

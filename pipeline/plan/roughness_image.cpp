@@ -1,0 +1,48 @@
+#include "pipeline/plan/roughness_image.h"
+
+#include <fmt/core.h>
+
+namespace normbake {
+namespace {
+
+SurfaceRequest request_for(std::span<const InputMatch> files, const JobOutput& output, const Surface& input) {
+  const Settings& settings = output.settings;
+  SurfaceRequest request{.files = files,
+                         .is_tile_set = files.size() > 1,
+                         .read = {.channel = settings.output.roughness_channel,
+                                  .values = Values::unit,
+                                  .nodata = {Nodata::Kind::none},
+                                  .flip_y = settings.read.flip_y},
+                         .tiles = settings.tiles};
+  request.tiles.overlap = input.verdict().overlap;
+  return request;
+}
+
+}  // namespace
+
+std::vector<InputMatch> roughness_files(std::span<const InputMatch> inputs, const JobOutput& output) {
+  if (!output.roughness) return {};
+  const auto file_of = [&](const Fields& fields) { return InputMatch{output.roughness->expand(fields), fields}; };
+  if (inputs.empty()) return {file_of({})};
+  const bool is_one_for_all = file_of(inputs.front().fields).path == file_of(inputs.back().fields).path;
+  std::vector<InputMatch> files;
+  for (const InputMatch& input : is_one_for_all ? inputs.first(1) : inputs) files.push_back(file_of(input.fields));
+  return files;
+}
+
+RoughnessImage::RoughnessImage(std::vector<InputMatch> files, const JobOutput& output, const Surface& input,
+                               const SurveyOptions& options)
+    : files_(std::move(files)), surface_(request_for(files_, output, input), options) {
+  const std::string& path = files_[0].path;
+  if (surface_.size() != input.size()) {
+    throw Error(path,
+                fmt::format("this roughness is {}x{} and the input {}x{}; save both at one size", surface_.size().width,
+                            surface_.size().height, input.size().width, input.size().height));
+  }
+  const Error no_roughness(path, "it holds values far outside 0..1, so it is no roughness; name another image");
+  const double one = 1 / surface_.meaning().values.scale;
+  source_ = guarded(surface_.source(std::nullopt),
+                    {{.range = {-one, 2 * one}, .failure = std::make_exception_ptr(no_roughness)}});
+}
+
+}  // namespace normbake
