@@ -50,6 +50,8 @@ struct VectorFormat {
   /// The way back, in place: from rows of stored channels (0..1 if unsigned) to rows of X, Y and Z in the
   /// kernel's frame. Vectors stored as `xyz` keep their length.
   void decode(std::array<std::vector<double>, 3>& rows) const;
+
+  bool operator==(const VectorFormat&) const = default;
 };
 
 }  // namespace normbake
