@@ -15,6 +15,7 @@ enum class MipRule {
   direction,    ///< the mean under the mask, renormalised
   mean,         ///< the mean under the mask; the plain mean where nothing is covered
   masked_mean,  ///< the mean under the mask; NaN where nothing is covered
+  plain_mean,   ///< the mean, whatever the mask
   coverage,     ///< the plain mean. This is the mask's own rule
   remade,       ///< its map makes it again from that level's other planes
   none,         ///< it exists only at full size
@@ -46,7 +47,8 @@ inline constexpr Plane kOcclusionPlane{.name = "occlusion", .mip_rule = MipRule:
 inline constexpr Plane kBentNormalPlane{
     .name = "bent-normal", .components = 3, .mip_rule = MipRule::direction, .always_fits = true};
 
-/// The values of an image of roughness.
+// What other images give, pixel for pixel.
+inline constexpr Plane kSourceAlphaPlane{.name = "source", .mip_rule = MipRule::plain_mean};
 inline constexpr Plane kPaintedRoughnessPlane{.name = "painted roughness", .mip_rule = MipRule::none};
 
 using Planes = std::vector<const Plane*>;

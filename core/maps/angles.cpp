@@ -110,7 +110,8 @@ Map aspect_map() {
           .make = make_aspects,
           .precision = Map::Precision::measurement,
           .codes = ValueRange{0, 360},
-          .mask = &kSlopingPlane};
+          .mask = &kSlopingPlane,
+          .needs_north = true};
 }
 
 Map sloping_map() {

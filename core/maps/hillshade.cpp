@@ -54,7 +54,8 @@ Map hillshade_map() {
   return {.plane = kHillshadePlane,
           .needs = {&kLocalNormalPlane},
           .make = make_hillshade,
-          .precision = Map::Precision::byte};
+          .precision = Map::Precision::byte,
+          .needs_north = true};
 }
 
 }  // namespace normbake

@@ -50,6 +50,7 @@ struct Map {
   Precision precision = Precision::usual;
   std::optional<ValueRange> codes;  ///< what integers' 0..1 stands for, if that is not 0..1; the rest is clamped
   const Plane* mask = &kMaskPlane;  ///< 0 where the map has no value
+  bool needs_north = false;         ///< it changes if Y is flipped
   bool is_ingredient = false;       ///< of other maps and of encodings, so users do not name it
 
   [[nodiscard]] bool is_vector() const { return plane.mip_rule == MipRule::direction; }

@@ -138,7 +138,11 @@ void SumRows::store(int row, const PlaneRow& base, const Narrowing& narrowing, c
   int index = 1;
   for (const Plane* plane : weighted_) {
     for (int k = 0; k < plane->components; ++k, ++index) {
-      HWY_DYNAMIC_DISPATCH(weigh)(base.values(*plane, k), weights, base.width(), scratch.sums(0, index));
+      if (plane->mip_rule == MipRule::plain_mean) {
+        std::copy_n(base.values(*plane, k), base.width(), scratch.sums(0, index));
+      } else {
+        HWY_DYNAMIC_DISPATCH(weigh)(base.values(*plane, k), weights, base.width(), scratch.sums(0, index));
+      }
     }
   }
   for (int k = 0; k < sums_per_pixel_; ++k) narrowing.apply(scratch.sums(0, k), sums(row, k));
@@ -153,7 +157,7 @@ PlaneRow SumRows::resolve(int row) const {
     for (int k = 0; k < plane->components; ++k, ++index) values[k] = sums(row, index);
     if (plane->mip_rule == MipRule::direction) {
       HWY_DYNAMIC_DISPATCH(resolve_direction)(weights, width_, values[0], values[1], values[2]);
-    } else {
+    } else if (plane->mip_rule != MipRule::plain_mean) {
       const bool nan_if_uncovered = plane->mip_rule == MipRule::masked_mean;
       for (int k = 0; k < plane->components; ++k) {
         HWY_DYNAMIC_DISPATCH(resolve_mean)(weights, nan_if_uncovered, width_, values[k]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "normbake/spherical.h"
+#include "pipeline/formats/record.h"
 #include "pipeline/formats/writer.h"
 
 namespace normbake {
@@ -46,6 +47,7 @@ struct BakeTraits {
   std::optional<Graticule> globe;
   ValueMap heights;  ///< from the value plane to a texture's values, or to metres
   bool is_elevation = false;
+  std::optional<OutputRecord> input_record;  ///< of a normal map that is the input, as if it had one
 };
 
 /// A layout of one level with no metadata, for any packing that the format can be padded to.

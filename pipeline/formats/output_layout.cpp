@@ -19,6 +19,15 @@ Packing point_list_packing() {
   return packing;
 }
 
+OutputSettings keeping_axes(OutputSettings settings, const OutputRecord& input, const Writer& writer) {
+  if (settings.kept.convention) settings.vectors.convention = input.vectors.convention;
+  if (settings.kept.up) settings.vectors.up = input.vectors.up;
+  if (settings.kept.swizzle) settings.vectors.swizzle = input.vectors.swizzle;
+  const std::vector<Conflict> conflicts = find_conflicts(writer, settings, false);
+  if (!conflicts.empty()) throw Error(conflicts[0].message);
+  return settings;
+}
+
 /// Everything about the pixels that the settings leave open, as the output will record it.
 OutputRecord settle_record(const Writer& writer, const OutputSettings& settings, const BakeTraits& bake) {
   const Content& content = settings.content;
@@ -33,6 +42,7 @@ OutputRecord settle_record(const Writer& writer, const OutputSettings& settings,
   } else if (settings.height_bytes() != nullptr) {
     record.vectors.encoding = settings.vectors.encoding;
   }
+  if (bake.input_record) record.knows_convention = bake.input_record->knows_convention;
   if (content.has_axes()) record.globe = bake.globe;
   if (!idleness_of("stretch", writer, settings)) record.stretch = settings.stretch;
   return record;
@@ -179,8 +189,10 @@ OutputLayout plain_layout(const Path& path, const Packing& packing, Size size, i
   return layout;
 }
 
-OutputLayout plan_layout(const Path& path, const OutputSettings& settings, const BakeTraits& whole_bake) {
+OutputLayout plan_layout(const Path& path, const OutputSettings& given, const BakeTraits& whole_bake) {
   const Writer& writer = writer_for(path);
+  const OutputSettings settings =
+      whole_bake.input_record ? keeping_axes(given, *whole_bake.input_record, writer) : given;
   if (writer.kind == Writer::Kind::point_list)
     return plain_layout(path, point_list_packing(), whole_bake.size, whole_bake.band_rows);
 

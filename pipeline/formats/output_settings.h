@@ -27,10 +27,18 @@ struct Resize {
   [[nodiscard]] Size of(Size full) const;
 };
 
+/// Which of an output's axes follow those of a normal map that is its input, since the user has given none.
+struct KeptAxes {
+  bool convention = false;
+  bool up = false;
+  bool swizzle = false;
+};
+
 /// What the user says about an output. What is left open follows from the format and the input.
 struct OutputSettings {
   Content content;
   VectorFormat vectors;
+  KeptAxes kept;
   std::optional<ValueRange> stretch;  ///< what the lowest and the highest code stand for
   Light light;
   int occlusion_radius = 32;

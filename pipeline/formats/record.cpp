@@ -88,7 +88,8 @@ std::string to_text(const Swizzle& swizzle) {
 std::string OutputRecord::to_text() const {
   std::string text(kSignature);
   if (!content.is(kNormalPlane)) text += " map=" + content.to_text();
-  if (content.has_axes()) text += " convention=" + kConventionNames.of(vectors.plain_convention());
+  if (content.has_axes())
+    text += " convention=" + (knows_convention ? kConventionNames.of(vectors.plain_convention()) : "unknown");
   if (content.is_vector() || is_of_heights(vectors.encoding))
     text += " encoding=" + kEncodingNames.of(vectors.encoding);
   if (vectors.up != UpAxis::z) text += " up=" + kUpAxisNames.of(vectors.up);
@@ -114,6 +115,7 @@ std::optional<OutputRecord> OutputRecord::parse(std::string_view text) {
     if (pair[0] == "map") format.content = Content::parse(split(value, ',')).value_or(format.content);
     if (pair[0] == "stretch") format.stretch = parse_stretch(value);
     if (pair[0] == "convention") vectors.convention = kConventionNames.find(value).value_or(vectors.convention);
+    if (pair[0] == "convention") format.knows_convention = value != "unknown";
     if (pair[0] == "encoding") vectors.encoding = kEncodingNames.find(value).value_or(vectors.encoding);
     if (pair[0] == "up") vectors.up = kUpAxisNames.find(value).value_or(vectors.up);
     if (pair[0] == "swizzle") vectors.swizzle = parse_swizzle(value).value_or(vectors.swizzle);

@@ -28,6 +28,7 @@ extern const Names<Depth> kDepthNames;
 struct OutputRecord {
   Content content;
   VectorFormat vectors;
+  bool knows_convention = true;  ///< `convert` may not
   std::optional<ValueRange> stretch;
   const Map* alpha = nullptr;
   std::optional<Graticule> globe;  ///< of an object-space planet

@@ -54,6 +54,14 @@ Scope scope_of_output(const KernelType& kernel) {
   return {"an output", {"path"}, options};
 }
 
+void keep_the_inputs_axes(const Layer& layer, Settings& settings) {
+  const auto keeps = [&](const std::string& option) {
+    if (!layer.gives(option)) settings.canonical.erase(option);
+    return !layer.gives(option);
+  };
+  settings.output.kept = {.convention = keeps("convention"), .up = keeps("up"), .swizzle = keeps("swizzle")};
+}
+
 /// Reads as much of a job as it can. The job is of use only if that added no fault.
 class JobReader {
  public:
@@ -188,6 +196,7 @@ class JobReader {
     if (!format.mips) reset("mips", "false", settings);
     // Two names for the same vectors must not make an output stale.
     reset("convention", kConventionNames.of(settings.output.vectors.plain_convention()), settings);
+    if (job_.kernel->input == InputRole::normals) keep_the_inputs_axes(layer, settings);
     // Nor must an option that does nothing to it.
     std::erase_if(settings.canonical, [&](const auto& entry) {
       const Option* option = find_option(entry.first, *job_.kernel);

@@ -32,6 +32,8 @@ class Layer {
   /// give many errors.
   void doubt(std::string_view key) { doubtful_.emplace(key); }
   [[nodiscard]] bool trusts(const std::vector<std::string>& keys) const;
+  /// Whether the user has given the option, here or above.
+  [[nodiscard]] bool gives(const std::string& name) const { return places_.contains(name); }
 
   /// Where the first of `names` that is set stands.
   [[nodiscard]] Place place_of(const std::vector<std::string>& names, const Place& otherwise) const;

@@ -88,7 +88,7 @@ KernelType describe_centroid() {
           .examples = {"centroid level.png -o level_normal.png --radius 8",
                        "centroid level.png -o surface.csv --solid light"},
           .input = InputRole::mask,
-          .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kSurfacePlane},
+          .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kSurfacePlane, &kSourceAlphaPlane},
           .settings = Centroid{},
           .options = options(),
           .hints = hints,

@@ -78,7 +78,10 @@ void expect_texture(const Interpretation& meaning, const Baseline& baseline, Ker
 double resolve_amplitude(const std::optional<Amplitude>& given, const ReadSettings& read, const KernelInput& input,
                          const Baseline& baseline, KernelSetup& setup) {
   const Interpretation& meaning = input.meaning;
-  const Amplitude amplitude = given ? *given : default_amplitude(read, input, baseline);
+  Amplitude amplitude = given ? *given : default_amplitude(read, input, baseline);
+  const bool is_tilt = amplitude.is_tilt;
+  if (is_tilt)
+    amplitude = {.number = resolve_tilt(amplitude.number, input.verdict, setup), .percent = !meaning.elevation};
   if (!given && !meaning.elevation && is_float(meaning.recipe.type)) expect_texture(meaning, baseline, setup);
   const bool has_unit = read.values != Values::unit;
   const bool is_land = meaning.elevation && has_unit;
@@ -103,10 +106,22 @@ double resolve_amplitude(const std::optional<Amplitude>& given, const ReadSettin
 
   setup.fills = FillScale{};
   if (is_land && height != 0) {
-    setup.fills = fills_of_land(meaning, baseline, height);
+    // The tilt is solved from the surface without its fills, so they must not depend on it.
+    setup.fills = fills_of_land(meaning, baseline, is_tilt ? 1 / baseline.metres : height);
     setup.relief = relief_of_land(input, baseline, given.has_value());
   }
   return height;
+}
+
+double resolve_tilt(double degrees, const Verdict& verdict, KernelSetup& setup) {
+  setup.tilt = degrees;
+  return verdict.tilt_factor;
+}
+
+OptionType<std::array<Edge, 2>> edges_type() {
+  const auto edges = choices<Edge>(
+      {{"extrapolate", Edge::extrapolate}, {"clamp", Edge::clamp}, {"wrap", Edge::wrap}, {"mirror", Edge::mirror}});
+  return each_axis<2>(edges, "x and y");
 }
 
 void check_latitudes(const Georeference& place, Size size, std::string_view other_remedy) {

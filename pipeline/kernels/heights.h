@@ -23,6 +23,24 @@ template <class Own>
                                       "(1 for elevation data, 1% for a texture)", meaning + " Negative inverts."));
 }
 
+/// `member` is that of the option which it stands for.
+template <class Own, class Member>
+[[nodiscard]] Option tilt_option(Member Own::*member, const std::string& instead_of) {
+  Option tilt = own_option(
+      "tilt", tilt_type(), member, "(none)",
+      "The mean tilt in degrees that the normals shall have, instead of " + instead_of + ". check prints any map's.");
+  tilt.instead_of = instead_of;
+  return tilt;
+}
+
+template <class Own>
+[[nodiscard]] Option tilt_option() {
+  std::optional<Amplitude> Own::*amplitude = &Own::amplitude;
+  return tilt_option(amplitude, "amplitude");
+}
+
+[[nodiscard]] OptionType<std::array<Edge, 2>> edges_type();
+
 template <class Own>
 [[nodiscard]] Option operator_option() {
   const auto operators = choices<Operator>({{"sobel", Operator::sobel},
@@ -64,6 +82,9 @@ struct Baseline {
 /// user has to give it.
 [[nodiscard]] double resolve_amplitude(const std::optional<Amplitude>& given, const ReadSettings& read,
                                        const KernelInput& input, const Baseline& baseline, KernelSetup& setup);
+
+/// The factor that the survey has found for `tilt`, and 1 until it has. Notes in `setup` what follows from it.
+[[nodiscard]] double resolve_tilt(double degrees, const Verdict& verdict, KernelSetup& setup);
 
 /// Coordinates in metres under a CRS in degrees would give pixels of a thousand kilometres. The error ends with
 /// `other_remedy`.

@@ -7,10 +7,9 @@ namespace normbake {
 
 const std::vector<KernelType>& kernel_types() {
   static const std::vector<KernelType> table{
-      NORMBAKE_ENTRY(KernelType, describe_planar),
-      NORMBAKE_ENTRY(KernelType, describe_spherical),
-      NORMBAKE_ENTRY(KernelType, describe_sphere),
-      NORMBAKE_ENTRY(KernelType, describe_centroid),
+      NORMBAKE_ENTRY(KernelType, describe_planar),  NORMBAKE_ENTRY(KernelType, describe_spherical),
+      NORMBAKE_ENTRY(KernelType, describe_sphere),  NORMBAKE_ENTRY(KernelType, describe_centroid),
+      NORMBAKE_ENTRY(KernelType, describe_convert),
   };
   return table;
 }

@@ -9,6 +9,12 @@
 
 namespace normbake {
 
+/// What a job's outputs take for granted about the normals.
+struct Demands {
+  bool known_convention = false;
+  bool tangent_space = false;
+};
+
 /// A surface as a kernel is set up for it.
 struct KernelInput {
   Size size;
@@ -17,6 +23,8 @@ struct KernelInput {
   const Verdict& verdict;
   const std::optional<Georeference>& georeference;
   bool has_tile_address = false;
+  const ImageFile* first_file = nullptr;
+  Demands demands;
 };
 
 /// A kernel with the settings that the job and the input lead to.
@@ -27,13 +35,16 @@ struct KernelSetup {
   std::string scale;                                                   ///< for people, and never compared
   std::string fingerprint;  ///< what shapes a tile's pixels beyond the settings, the verdict, its files and its place
   bool masked = false;      ///< the mask says something even if the input has no nodata
-  std::optional<double> value_limit;  ///< a larger stored value shows that a default is wrong
-  std::string beyond_limit;           ///< the error for such a value
-  std::optional<Graticule> globe;     ///< of object-space normals
-  std::optional<Relief> relief;       ///< of elevation data
-  std::optional<FillScale> fills;     ///< where there may be any
-  std::string warning;                ///< of a likely mistake
-  std::string remedy;                 ///< for what `Kernel::warning` tells
+  std::optional<double> value_limit;         ///< a larger stored value shows that a default is wrong
+  std::string beyond_limit;                  ///< the error for such a value
+  std::optional<Graticule> globe;            ///< of object-space normals
+  std::optional<OutputRecord> input_record;  ///< see `BakeTraits`
+  std::optional<double> tilt;      ///< the mean that the normals shall have. The verdict has the factor for it
+  bool is_linear = true;           ///< its slopes are in proportion to that factor
+  std::optional<Relief> relief;    ///< of elevation data
+  std::optional<FillScale> fills;  ///< where there may be any
+  std::string warning;             ///< of a likely mistake
+  std::string remedy;              ///< for what `Kernel::warning` tells
 
   /// For a whole surface that has been baked: `warning`, else what the kernel found suspicious, else nothing.
   [[nodiscard]] std::string warning_after_bake() const {

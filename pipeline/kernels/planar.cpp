@@ -109,17 +109,15 @@ KernelSetup set_up(const Settings& settings, const KernelInput& input) {
 }
 
 std::vector<Option> options() {
-  const auto edges = choices<Edge>(
-      {{"extrapolate", Edge::extrapolate}, {"clamp", Edge::clamp}, {"wrap", Edge::wrap}, {"mirror", Edge::mirror}});
   return {
       amplitude_option<Planar>("The height of value 1 in the unit of pixel_size, or as a share of the image's width."),
+      tilt_option<Planar>(),
       setting_the_scale(own_option("pixel_size", each_axis<2>(length_type(), "x and y"), &Planar::pixel_size,
                                    "(from georeferencing or the tile address, else 1)", "The ground size of a pixel.")),
       operator_option<Planar>(),
       blur_option<Planar>(),
       detail_option<Planar>(),
-      own_option("edge", each_axis<2>(edges, "x and y"), &Planar::edge,
-                 "(extrapolate; a whole world wraps from east to west)",
+      own_option("edge", edges_type(), &Planar::edge, "(extrapolate; a whole world wraps from east to west)",
                  "What lies beyond the border. Use wrap for a texture that tiles."),
   };
 }
@@ -138,7 +136,7 @@ KernelType describe_planar() {
                        "planar 'srtm/*.hgt' --mosaic -o normals.tif"},
           .input = InputRole::heights,
           .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kValuePlane, &kCurvaturePlane, &kOcclusionPlane,
-                     &kBentNormalPlane},
+                     &kBentNormalPlane, &kSourceAlphaPlane},
           .settings = Planar{},
           .options = options(),
           .hints = hints,

@@ -65,6 +65,7 @@ KernelSetup set_up(const Settings& settings, const KernelInput& input) {
                                                .space = own.space,
                                                .graticule = grid,
                                                .stencil = own.stencil()});
+  setup.is_linear = false;  // higher ground is further from the centre
   setup.axes = {.right = {grid.longitude_step > 0 ? 1.0F : -1.0F, 0}, .up = {0, grid.latitude_step < 0 ? 1.0F : -1.0F}};
   setup.scale += fmt::format(", radius {:.8g}", radius);
   setup.fingerprint += fmt::format(" {} {}x{}", radius, input.size.width, input.size.height);
@@ -79,6 +80,7 @@ std::vector<Option> options() {
       setting_the_scale(own_option("radius", length_type(), &Spherical::radius, "(the CRS's semi-major axis, else 1)",
                                    "The sphere's radius at value 0.")),
       amplitude_option<Spherical>("The height of value 1 in the unit of radius, or as a share of the radius."),
+      tilt_option<Spherical>(),
       own_option("space", spaces, &Spherical::space, "object",
                  "The frame of the normals: the planet's, or east, north and up."),
       own_option("registration", registrations, &Spherical::registration, "(from georeferencing, else pixel)",
@@ -96,17 +98,18 @@ bool is_in_object_space(const Settings& settings) { return settings.own<Spherica
 }  // namespace
 
 KernelType describe_spherical() {
-  return {.name = "spherical",
-          .summary = "Bake an equirectangular planet.",
-          .examples = {"spherical moon.png -o moon_normal.png --amplitude 1% --space tangent",
-                       "spherical earth.tif -o earth_normal.exr --up y"},
-          .input = InputRole::heights,
-          .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kValuePlane, &kCurvaturePlane},
-          .settings = Spherical{},
-          .options = options(),
-          .hints = hints,
-          .is_in_object_space = is_in_object_space,
-          .set_up = set_up};
+  return {
+      .name = "spherical",
+      .summary = "Bake an equirectangular planet.",
+      .examples = {"spherical moon.png -o moon_normal.png --amplitude 1% --space tangent",
+                   "spherical earth.tif -o earth_normal.exr --up y"},
+      .input = InputRole::heights,
+      .planes = {&kNormalPlane, &kLocalNormalPlane, &kMaskPlane, &kValuePlane, &kCurvaturePlane, &kSourceAlphaPlane},
+      .settings = Spherical{},
+      .options = options(),
+      .hints = hints,
+      .is_in_object_space = is_in_object_space,
+      .set_up = set_up};
 }
 
 }  // namespace normbake

@@ -100,7 +100,7 @@ std::vector<SharedOption> content_options() {
     shared("roughness_channel", output, nothing, channel_type(), NORMBAKE_FIELD(output.roughness_channel),
         "(the only one that varies, else luma)", "The channel of that image which holds the roughness."),
     shared("convention", output, nothing, choice_type(kConventionNames), NORMBAKE_FIELD(output.vectors.convention), "opengl",
-        "directx and unreal negate Y, and so does unity unless up is z; the rest mean opengl."),
+        "directx and unreal negate Y, and so does unity unless up is z; the rest mean opengl. Without it, convert keeps the input's."),
     shared("up", output, nothing, choice_type(kUpAxisNames), NORMBAKE_FIELD(output.vectors.up), "z",
         "The axis that points up: y stores (x, z, -y), and x stores (z, y, -x)."),
     shared("swizzle", output, nothing, swizzle_type(), NORMBAKE_FIELD(output.vectors.swizzle), "x,y,z",
@@ -111,7 +111,7 @@ std::vector<SharedOption> content_options() {
         "unsigned stores (v + 1)/2; signed stores v, and needs floats."),
     shared("alpha", output, nothing, choice_type(kAlphaNames), NORMBAKE_FIELD(output.alpha),
         "(mask for the vectors of sphere, centroid and inputs that declare nodata, else none)",
-        "The alpha channel, never premultiplied. height is the value before amplitude."),
+        "The alpha channel, never premultiplied. height is the value before amplitude, and source the input's alpha."),
     shared("resize", output, nothing, resize_type(), NORMBAKE_FIELD(output.resize), "100%",
         "Reduces the output, by the rules of its mips. It never enlarges."),
   };

@@ -175,6 +175,17 @@ OptionType<Amplitude> amplitude_type() {
       [](Amplitude amplitude) { return fmt::format("{}{}", amplitude.number, amplitude.percent ? "%" : ""); });
 }
 
+OptionType<Amplitude> tilt_type() {
+  constexpr double kSteepest = 85;
+  return text_type<Amplitude>(
+      number_type(-kSteepest, kSteepest).syntax,
+      [](const std::string& text) -> std::optional<Amplitude> {
+        const auto degrees = number_in(replace_all(text, "°", ""), -kSteepest, kSteepest);
+        return degrees ? std::optional(Amplitude{.number = *degrees, .is_tilt = true}) : std::nullopt;
+      },
+      [](Amplitude tilt) { return fmt::format("tilt {}", tilt.number); });
+}
+
 OptionType<Nodata> nodata_type() {
   return text_type<Nodata>(
       {"a number, alpha or none",

@@ -26,6 +26,7 @@ struct Syntax {
 struct Amplitude {
   double number = 1;
   bool percent = false;
+  bool is_tilt = false;  ///< the number is the mean tilt in degrees that the normals shall have
 };
 
 /// A parsed value, and the one spelling that stands for all of its spellings.
@@ -54,6 +55,7 @@ struct OptionType {
 [[nodiscard]] OptionType<std::string> channel_type();
 [[nodiscard]] OptionType<Size> size_type();
 [[nodiscard]] OptionType<Amplitude> amplitude_type();
+[[nodiscard]] OptionType<Amplitude> tilt_type();
 [[nodiscard]] OptionType<Nodata> nodata_type();
 [[nodiscard]] OptionType<Swizzle> swizzle_type();
 [[nodiscard]] OptionType<std::array<double, 2>> point_type();

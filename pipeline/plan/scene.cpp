@@ -3,7 +3,11 @@
 #include <fmt/core.h>
 #include <tbb/task_arena.h>
 
+#include <cmath>
+
 #include "core/padded_rows.h"
+#include "pipeline/plan/tilt.h"
+#include "pipeline/surface/vector_channels.h"
 
 namespace normbake {
 namespace {
@@ -33,7 +37,42 @@ SurfaceRequest request_for(const SurfaceFiles& files, VerdictStore* store) {
   return request;
 }
 
+Demands demands_of(const Job& job) {
+  Demands demands;
+  for (const JobOutput& output : job.outputs) {
+    const OutputSettings& settings = output.settings.output;
+    const KeptAxes& kept = settings.kept;
+    const bool turns_vectors = settings.content.has_axes() && !(kept.convention && kept.up && kept.swizzle);
+    const bool needs_north =
+        std::ranges::any_of(settings.planes(), [](const Plane* plane) { return find_map(*plane)->needs_north; });
+    demands.known_convention |= turns_vectors || needs_north;
+    const Planes given = planes_to_give(settings.planes());
+    const bool needs_slopes = holds_plane(given, kLocalNormalPlane) || holds_plane(given, kCurvaturePlane);
+    demands.tangent_space |= needs_slopes || !find_conflicts(writer_for(output.path.text()), settings, true).empty();
+  }
+  return demands;
+}
+
+class ChannelReaders final : public RowReader {
+ public:
+  explicit ChannelReaders(std::vector<std::unique_ptr<RowReader>> readers) : readers_(std::move(readers)) {}
+
+  void read(int x, int y, std::span<double> out) override { readers_[0]->read(x, y, out); }
+  [[nodiscard]] RowReader& channel(int index) override { return *readers_.at(index); }
+
+ private:
+  std::vector<std::unique_ptr<RowReader>> readers_;
+};
+
 }  // namespace
+
+std::unique_ptr<RowReader> SceneView::reader(BlockCache& cache) const {
+  if (further_channels.empty()) return source->reader(cache);
+  std::vector<std::unique_ptr<RowReader>> readers;
+  readers.push_back(source->reader(cache));
+  for (const SourcePtr& channel : further_channels) readers.push_back(channel->reader(cache));
+  return std::make_unique<ChannelReaders>(std::move(readers));
+}
 
 PlaneBaker SceneView::baker_for(const Planes& wanted, int radius) const {
   const auto found = horizons.find(radius);
@@ -44,17 +83,44 @@ Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictSto
     : job_(*files.job), files_(files.files), options_(options), surface_(request_for(files, store), options) {
   views_.push_back(set_up_view({}));
   if (surface_.settle_scale(views_[0].setup.relief)) views_[0] = set_up_view({});
+  add_sources(views_[0]);
+  if (const std::optional<double> tilt = views_[0].setup.tilt; tilt && !surface_.verdict().has_tilt) solve_tilt(*tilt);
   if (store != nullptr && !surface_.consulted().empty()) store->keep(files, surface_.verdict(), surface_.consulted());
   if (!surface_.rasters().empty() && surface_.rasters()[0].to_own_grid != Orientation{})
-    views_.push_back(set_up_view(surface_.rasters()[0].to_own_grid));
+    add_sources(views_.emplace_back(set_up_view(surface_.rasters()[0].to_own_grid)));
+}
 
-  SourcePtr source = surface_.source(views_[0].setup.fills);
-  if (const std::optional<double> limit = views_[0].setup.value_limit) {
-    const Expectation is_texture{.range = {-*limit, *limit},
-                                 .failure = std::make_exception_ptr(Error(views_[0].setup.beyond_limit))};
-    source = guarded(source, {is_texture});
+void Scene::add_sources(SceneView& view) const {
+  std::vector<SourcePtr> channels;
+  if (job_.kernel->input == InputRole::normals) {
+    channels = vector_sources(surface_);
+  } else {
+    channels = {surface_.source(view.setup.fills)};
   }
-  for (SceneView& view : views_) view.source = oriented(source, view.from_north_up);
+  if (const std::optional<double> limit = view.setup.value_limit) {
+    const Expectation is_texture{.range = {-*limit, *limit},
+                                 .failure = std::make_exception_ptr(Error(view.setup.beyond_limit))};
+    channels[0] = guarded(channels[0], {is_texture});
+  }
+  for (SourcePtr& channel : channels) channel = oriented(channel, view.from_north_up);
+  view.source = channels[0];
+  view.further_channels.assign(channels.begin() + 1, channels.end());
+
+  const auto wants_alpha = [](const JobOutput& output) { return output.settings.output.holds(kSourceAlphaPlane); };
+  if (std::ranges::any_of(job_.outputs, wants_alpha)) view.alpha = oriented(alpha_source(surface_), view.from_north_up);
+}
+
+void Scene::solve_tilt(double degrees) {
+  const int rounds = views_[0].setup.is_linear ? 1 : 3;
+  for (int round = 0; round < rounds; ++round) {
+    const double so_far = surface_.verdict().tilt_factor;
+    const double factor =
+        so_far * factor_for_tilt(std::abs(degrees), views_[0], surface_.cache(), options_).value_or(1);
+    // Three digits can be read and typed, and leave the tiles of a set up to date after a small edit elsewhere.
+    surface_.note_tilt(to_number(fmt::format("{:.3g}", std::copysign(factor, degrees))).value_or(factor));
+    views_[0] = set_up_view({});
+    add_sources(views_[0]);
+  }
 }
 
 const RoughnessImage* Scene::roughness_of(const JobOutput& output) const {
@@ -117,7 +183,9 @@ SceneView Scene::set_up_view(Orientation orientation) const {
                           .meaning = surface_.meaning(),
                           .verdict = surface_.verdict(),
                           .georeference = view.georeference,
-                          .has_tile_address = surface_.has_tile_address()};
+                          .has_tile_address = surface_.has_tile_address(),
+                          .first_file = surface_.rasters().empty() ? nullptr : surface_.rasters()[0].file.get(),
+                          .demands = demands_of(job_)};
   view.setup = job_.kernel->set_up(job_.settings, input);
   for (const JobOutput& output : job_.outputs) {
     const int radius = output.settings.output.occlusion_radius;

@@ -27,10 +27,14 @@ class VerdictStore {
 struct SceneView {
   Orientation from_north_up;
   SourcePtr source;
+  std::vector<SourcePtr> further_channels;  ///< of a normal map. They read the same blocks as `source`
+  SourcePtr alpha;                          ///< null unless an output wants it
   std::optional<Georeference> georeference;
   KernelSetup setup;
   std::map<int, std::unique_ptr<Horizons>> horizons;  ///< by radius, for the job's outputs
 
+  /// What the kernel reads.
+  [[nodiscard]] std::unique_ptr<RowReader> reader(BlockCache& cache) const;
   /// `radius` is that of an output, and counts only if the planes come from horizons.
   [[nodiscard]] PlaneBaker baker_for(const Planes& wanted, int radius) const;
   [[nodiscard]] PlaneBaker baker_for(const OutputSettings& output) const {
@@ -68,7 +72,10 @@ class Scene {
   [[nodiscard]] std::string fingerprint(const Rect& area, const JobOutput& output) const;
 
  private:
+  /// Without its sources.
   [[nodiscard]] SceneView set_up_view(Orientation orientation) const;
+  void add_sources(SceneView& view) const;
+  void solve_tilt(double degrees);
 
   const Job& job_;
   std::span<const InputMatch> files_;

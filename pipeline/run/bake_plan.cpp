@@ -1,5 +1,7 @@
 #include "pipeline/run/bake_plan.h"
 
+#include <cmath>
+
 #include "pipeline/formats/formats.h"
 #include "pipeline/plan/bands.h"
 
@@ -7,26 +9,30 @@ namespace normbake {
 
 namespace {
 
-/// Adds an image of roughness to the rows of one band.
-class RoughnessRows {
+/// Adds a plane to the rows of one band, from a source that lies on the input pixel for pixel. NaN becomes 0.
+class Overlay {
  public:
-  RoughnessRows(const RoughnessImage& image, const Orientation& turn, const Rect& band)
-      : values_(image.values()),
-        source_(oriented(image.source(), turn)),
-        reader_(source_->reader(image.cache())),
+  Overlay(const Plane& plane, SourcePtr source, BlockCache& cache, const ValueMap& values, const Rect& band)
+      : plane_(plane),
+        values_(values),
+        source_(std::move(source)),
+        reader_(source_->reader(cache)),
         x_(band.x),
         stored_(band.width),
         row_(band.width, 1) {
-    source_->prefetch(image.cache(), band);
+    source_->prefetch(cache, band);
   }
 
   void add_to(int y, PlaneRow& row) {
     reader_->read(x_, y, stored_);
-    std::ranges::transform(stored_, row_[0], [&](double stored) { return static_cast<float>(values_(stored)); });
-    row.add(kPaintedRoughnessPlane, {row_[0]});
+    std::ranges::transform(stored_, row_[0], [values = values_](double stored) {
+      return std::isnan(stored) ? 0 : static_cast<float>(values(stored));
+    });
+    row.add(plane_, {row_[0]});
   }
 
  private:
+  const Plane& plane_;
   ValueMap values_;
   SourcePtr source_;
   std::unique_ptr<RowReader> reader_;
@@ -80,7 +86,8 @@ BakeTraits BakePlan::traits_of(const Pass& pass, const Rect& area) const {
                     .band_rows = band_rows_for(area.width, setup.kernel->footprint(first_row_of(area)).rows),
                     .masked = setup.masked || surface_.may_have_nodata(area),
                     .heights = heights_of(surface_.meaning()),
-                    .is_elevation = surface_.meaning().elevation};
+                    .is_elevation = surface_.meaning().elevation,
+                    .input_record = setup.input_record};
   if (const std::optional<Georeference> place = surface_.georeference_of(area)) {
     const Orientation& turn = pass.view->from_north_up;
     traits.georeference = place->flipped(area.size(), turn.columns_reversed, turn.rows_reversed);
@@ -117,11 +124,16 @@ void BakePlan::produce(const Pass& pass, int y, int rows, const PlaneSink& sink)
   const Rect band{pass.area.x, pass.area.y + y, pass.area.width, rows};
   const Footprint footprint = baker.footprint(band);
   source.prefetch(surface_.cache(), band.grown(footprint.columns, footprint.rows));
-  std::optional<RoughnessRows> roughness;
-  if (pass.roughness != nullptr) roughness.emplace(*pass.roughness, pass.view->from_north_up, band);
-  const auto open_reader = [&] { return source.reader(surface_.cache()); };
+  std::vector<Overlay> overlays;
+  if (const RoughnessImage* image = pass.roughness) {
+    overlays.emplace_back(kPaintedRoughnessPlane, oriented(image->source(), pass.view->from_north_up), image->cache(),
+                          image->values(), band);
+  }
+  if (holds_plane(pass.wanted, kSourceAlphaPlane))
+    overlays.emplace_back(kSourceAlphaPlane, pass.view->alpha, surface_.cache(), ValueMap{}, band);
+  const auto open_reader = [&] { return pass.view->reader(surface_.cache()); };
   baker.bake(open_reader, band, [&](int row, PlaneRow planes) {
-    if (roughness) roughness->add_to(row, planes);
+    for (Overlay& overlay : overlays) overlay.add_to(row, planes);
     sink(row - pass.area.y, planes);
   });
 }

@@ -110,6 +110,8 @@ void Surface::survey_and_lay_out(Look look) {
 
   if (request_.role == InputRole::heights) {
     verdict_.channels = survey_channels(sampler_, read, look);
+  } else if (request_.role == InputRole::normals) {
+    verdict_.vectors = survey_vectors(sampler_, request_.hints.has_convention);
   } else if (request_.hints.solid) {
     verdict_.solid = *request_.hints.solid;
   } else {
@@ -152,6 +154,7 @@ void Surface::lay_out() {
 
 Interpretation Surface::interpret(const ImageFile& file) const {
   if (request_.role == InputRole::mask) return interpret_mask(file, verdict_.solid == Solid::opaque);
+  if (request_.role == InputRole::normals) return interpret_channel(file, 0);
   Interpretation meaning =
       interpret_heights(file, request_.read, verdict_.channels, request_.hints.has_ground_size || has_tile_address_);
   meaning.values.offset -= datum_ / meaning.metres.value_or(1);
@@ -202,6 +205,19 @@ SourcePtr Surface::source(const std::optional<FillScale>& fills) const {
   tiles.reserve(rasters_.size());
   for (const Raster& raster : rasters_) tiles.push_back(source_of(raster, fills));
   return tiles.size() == 1 ? tiles[0] : mosaic_source(layout_.size, *index_, std::move(tiles));
+}
+
+SourcePtr Surface::source_by(const std::function<SampleRecipe(const ImageFile&)>& recipe_for) const {
+  std::vector<SourcePtr> tiles;
+  tiles.reserve(rasters_.size());
+  for (const Raster& raster : rasters_) tiles.push_back(raster.source(recipe_for(*raster.file)));
+  return tiles.size() == 1 ? tiles[0] : mosaic_source(layout_.size, *index_, std::move(tiles));
+}
+
+void Surface::note_tilt(double factor) {
+  verdict_.has_tilt = true;
+  verdict_.tilt_factor = factor;
+  sampler_.consult_all();
 }
 
 std::optional<Georeference> Surface::georeference_of(const Rect& area) const {

@@ -27,6 +27,11 @@ class Surface {
   /// Call it after `settle_scale`. Without `fills`, none are looked for.
   [[nodiscard]] SourcePtr source(const std::optional<FillScale>& fills) const;
 
+  /// Another quantity of the same files, such as their alpha.
+  [[nodiscard]] SourcePtr source_by(const std::function<SampleRecipe(const ImageFile&)>& recipe_for) const;
+  /// Adds the solution of `tilt` to the verdict, which then follows from every file.
+  void note_tilt(double factor);
+
   [[nodiscard]] Size size() const { return layout_.size; }
   [[nodiscard]] const TileLayout& layout() const { return layout_; }
   [[nodiscard]] const std::vector<Raster>& rasters() const { return rasters_; }

@@ -20,7 +20,7 @@ struct InputMatch {
 };
 
 /// What a kernel takes its input for.
-enum class InputRole { none, heights, mask };
+enum class InputRole { none, heights, mask, normals };
 
 /// What a kernel's own options say about its input. Each role has its members.
 struct InputHints {
@@ -28,6 +28,7 @@ struct InputHints {
   bool has_ground_size = false;  ///< heights: the user gives one
   std::optional<Solid> solid;    ///< mask
   double threshold = 0.5;        ///< mask: a value from this one up is light, or opaque
+  bool has_convention = false;   ///< normals: the user gives one
 };
 
 /// All that a surface is made from.

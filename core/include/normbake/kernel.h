@@ -19,6 +19,8 @@ class RowReader {
   virtual ~RowReader() = default;
   /// Fills `out` from row `y`, starting at column `x`, all inside the surface. Nodata is NaN; the rest is finite.
   virtual void read(int x, int y, std::span<double> out) = 0;
+  /// Of a surface with several values in a pixel, such as a normal map. `read` gives the first.
+  [[nodiscard]] virtual RowReader& channel(int /*index*/) { return *this; }
 };
 
 /// Every row in a `NormalRow` may be read this many elements past its width, so no loop needs a tail.

@@ -32,8 +32,8 @@ struct Finding {
 using Rule = std::optional<Finding>(const Case&);
 
 constexpr const char* kNormalMap =
-    "it is a normal map, not a height map; bake the height map that it was made from, or give 'channel' (such as "
-    "luma) to read it as heights all the same";
+    "it is a normal map, not a height map; change it with 'convert', bake the height map that it was made from, or "
+    "give 'channel' (such as luma) to read it as heights all the same";
 
 std::optional<Finding> normal_map(const Case& given) {
   const ChannelEvidence::Vectors& sums = given.evidence.vectors;

@@ -42,6 +42,10 @@ class Sampler {
   /// The indices of the rasters that the verdict so far depends on.
   [[nodiscard]] const std::set<size_t>& consulted() const { return consulted_; }
 
+  void consult_all() {
+    for (size_t raster = 0; raster < rasters_.size(); ++raster) consulted_.insert(raster);
+  }
+
   /// A file that decodes only from the top is sampled from there.
   void visit(Look look, const Examine& examine);
   /// The values of `area` in a raster, row by row. Empty if they cannot be decoded.

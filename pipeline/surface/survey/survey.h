@@ -17,6 +17,10 @@ namespace normbake {
 /// `look` is how much must be seen before all channels but one count as idle.
 [[nodiscard]] ChannelVerdict survey_channels(Sampler& sampler, const ReadSettings& settings, Look look);
 
+/// How a normal map is stored. With `is_named`, the user has given its convention; without, this throws for a
+/// picture that is no normal map.
+[[nodiscard]] VectorVerdict survey_vectors(Sampler& sampler, bool is_named);
+
 /// How many rows or columns neighbouring tiles share. `recipe_for` gives a file's values.
 [[nodiscard]] int survey_overlap(Sampler& sampler, std::span<const TileAddress> addresses, bool y_runs_up,
                                  const std::function<SampleRecipe(const ImageFile&)>& recipe_for);

@@ -24,6 +24,13 @@ struct ChannelVerdict {
   bool has_backdrop = true;  ///< black or white under alpha 0 surrounds a sprite, and is no height
 };
 
+/// Of a normal map without a record.
+struct VectorVerdict {
+  bool is_signed = false;
+  bool lacks_z = false;  ///< its blue is empty
+  int green = 0;         ///< 1 where Y points up, or never varies; -1 where it points down; 0 if that cannot be told
+};
+
 /// What a surface's samples show that its headers do not say. It follows from the files and the settings alone.
 struct Verdict {
   bool big_endian = false;  ///< of files without a header
@@ -31,6 +38,9 @@ struct Verdict {
   int overlap = 0;
   Solid solid = Solid::dark;
   bool radii = false;  ///< the values are distances from a planet's centre
+  VectorVerdict vectors;
+  bool has_tilt = false;   ///< `tilt` has been solved
+  double tilt_factor = 1;  ///< by which it multiplies the kernel's slopes
 
   [[nodiscard]] std::string to_text() const;
   /// Nothing if `to_text` did not write it.
