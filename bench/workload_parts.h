@@ -55,4 +55,7 @@ struct Input {
 /// Adds a script that calls the `gdal` program of GDAL 3.11 and later, if NORMBAKE_BENCH_GDAL is the prefix of one.
 void add_new_gdal(Workload& workload, const std::string& name, const std::string& script);
 
+// Each has a file of its own.
+void add_relief(std::vector<Workload>& all);
+
 }  // namespace normbake::bench

@@ -232,6 +232,7 @@ std::vector<Workload> make_workloads() {
     add_ways(all, side);
     add_inspections(all, side);
   }
+  add_relief(all);
   add_compression(all);
   add_batches(all);
   add_nightly_runs(all);
