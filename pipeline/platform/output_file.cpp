@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -53,6 +55,16 @@ File claim_hidden_name(const Path& target, const Path& shown_as, Path& claimed) 
   throw Error(shown_as, "too many other runs are writing it; wait for them to end");
 }
 
+/// As in a file, what is skipped reads as zeros.
+void write_to_memory(uint64_t offset, ByteSpan bytes, Bytes& memory) {
+  if (offset > memory.size()) {
+    const size_t skipped = offset - memory.size();
+    std::memset(memory.extend(skipped), 0, skipped);
+  }
+  memory.resize(std::max(memory.size(), offset + bytes.size()));
+  std::ranges::copy(bytes, memory.data() + offset);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const Path& path) : target_(follow_links(path)) {
@@ -72,7 +84,10 @@ OutputFile::OutputFile(const Path& path) : target_(follow_links(path)) {
   if (replaces) ::fchmod(file_.descriptor(), old.st_mode & 0777U);
 }
 
+OutputFile::OutputFile(const Path& name, Bytes& memory) : file_(-1, name), memory_(&memory) { memory.resize(0); }
+
 OutputFile::~OutputFile() {
+  if (memory_ != nullptr) return;
   if (file_.is_named(hidden_)) ::unlink(hidden_.c_str());
   const std::lock_guard lock(unfinished_mutex);
   unfinished.erase(this);
@@ -117,7 +132,27 @@ void OutputFile::write_at(uint64_t offset, ByteSpan bytes) {
   }
 }
 
+void OutputFile::copy_at(uint64_t offset, const File& source, uint64_t source_offset, uint64_t size) {
+  // A step stays in cache for the watcher. Steps start at multiples of their size, as the pieces of a hash do.
+  constexpr uint64_t kStep = 256 << 10;
+  constexpr uint64_t kStepsInTask = 16;
+  const uint64_t end = offset + size;
+  const auto copy_steps = [&](const tbb::blocked_range<uint64_t>& steps) {
+    Bytes buffer;
+    for (uint64_t step = steps.begin(); step < steps.end(); ++step) {
+      const uint64_t start = std::max(offset, step * kStep);
+      buffer.resize(std::min(end, (step + 1) * kStep) - start);
+      source.read(source_offset + (start - offset), {buffer.data(), buffer.size()});
+      write_at(start, buffer.view());
+    }
+  };
+  const tbb::blocked_range<uint64_t> all(offset / kStep, (end + kStep - 1) / kStep, kStepsInTask);
+  if (memory_ != nullptr || !all.is_divisible()) return copy_steps(all);
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(all, copy_steps); });
+}
+
 void OutputFile::write_now(uint64_t offset, ByteSpan bytes) {
+  if (memory_ != nullptr) return write_to_memory(offset, bytes, *memory_);
   file_.write(offset, bytes);
   if (watcher_) watcher_(offset, bytes);
 }
@@ -138,6 +173,7 @@ void OutputFile::carry_out(const HeldWrites& held) {
 }
 
 File OutputFile::make_spool() const {
+  if (memory_ != nullptr) return File::in_memory(name());
   Path name;
   File spool = claim_hidden_name(target_, file_.name(), name);
   ::unlink(name.c_str());
@@ -145,6 +181,7 @@ File OutputFile::make_spool() const {
 }
 
 void OutputFile::start_writeback() {
+  if (memory_ != nullptr) return;
   constexpr off_t kStep = 8 << 20;
   constexpr off_t kOnItsWay = 4 * kStep;
   const off_t end = static_cast<off_t>(file_.size()) / kStep * kStep;

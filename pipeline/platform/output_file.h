@@ -16,6 +16,9 @@ class OutputFile {
   /// Makes missing folders. Through a symbolic link, the link's target is what gets replaced.
   /// A read-only file is an error.
   explicit OutputFile(const Path& path);
+  /// Fills `memory` instead, after emptying it, and makes no system call. `name` is for errors. It is for one thread
+  /// at a time, has no `file`, and is neither synced nor committed.
+  OutputFile(const Path& name, Bytes& memory);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -38,6 +41,8 @@ class OutputFile {
   /// Sets aside so many bytes at the end for `write_at`, and returns their offset. Any thread may call it.
   [[nodiscard]] uint64_t reserve(uint64_t bytes) { return end_.fetch_add(bytes); }
   void append(ByteSpan bytes) { write_at(reserve(bytes.size()), bytes); }
+  /// Writes `size` bytes of `source`, from `source_offset` on. All cores share a long range. Not within `hold_writes`.
+  void copy_at(uint64_t offset, const File& source, uint64_t source_offset, uint64_t size);
 
   /// While `place` runs, `write_at` only adds to `held`, and no other thread may call it. Held writes are carried out
   /// in any order, so `place` must not read the file, nor write a byte that may still be held.
@@ -69,6 +74,7 @@ class OutputFile {
   Path target_;
   Path hidden_;
   File file_;
+  Bytes* memory_ = nullptr;
   HeldWrites* held_ = nullptr;
   Watcher watcher_;
   std::atomic<uint64_t> end_ = 0;

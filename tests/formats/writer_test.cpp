@@ -119,6 +119,20 @@ TEST_F(Writers, Ktx2TakesOneToFourChannels) {
   }
 }
 
+TEST_F(Writers, MemoryGetsTheBytesOfAFile) {
+  Bytes memory;
+  for (const Writer& writer : writers()) {
+    if (writer.kind == Writer::Kind::point_list || writer.name == "TIFF") continue;
+    const std::string path = "ramps" + writer.extensions[0];
+    write_ramps(path, kRgb, writer.depths[0]);
+    const OutputLayout layout = plain_layout(path, pack_ramps(kRgb, writer.depths[0]), kSize, kBandRows);
+    OutputFile file(path, memory);
+    const std::unique_ptr<Encoder> encoder = writer.make_encoder(file, layout);
+    run_band_pass(pass_over_ramps(), std::array{BandOutput{.layout = layout, .encoder = *encoder}});
+    EXPECT_EQ(text_of(memory.view()), read_text(path)) << writer.name;
+  }
+}
+
 /// The hash as 1.0.0 defined it, which the states that it wrote still hold.
 std::string plain_hash(std::string_view content) {
   constexpr size_t kPieceBytes = 256 << 10;
