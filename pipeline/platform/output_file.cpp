@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <unistd.h>
@@ -63,6 +65,31 @@ void write_to_memory(uint64_t offset, ByteSpan bytes, Bytes& memory) {
   }
   memory.resize(std::max(memory.size(), offset + bytes.size()));
   std::ranges::copy(bytes, memory.data() + offset);
+}
+
+/// Renumbers the file's blocks, which ext4 and XFS can, also beneath a container's overlay. False if it cannot be done.
+/// Others are not asked, since SMB accepts the call and then has the server copy ranges that overlap.
+bool insert_blocks(const File& file, uint64_t bytes) {
+  struct statfs system {};
+  if (::fstatfs(file.descriptor(), &system) != 0) return false;
+  if (system.f_type != EXT4_SUPER_MAGIC && system.f_type != XFS_SUPER_MAGIC && system.f_type != OVERLAYFS_SUPER_MAGIC)
+    return false;
+  if (::fallocate(file.descriptor(), FALLOC_FL_INSERT_RANGE, 0, static_cast<off_t>(bytes)) == 0) return true;
+  // After any other failure, part of the file may have moved.
+  if (errno == EOPNOTSUPP || errno == EINVAL || errno == ENOSYS) return false;
+  throw system_error(file.name(), "cannot write");
+}
+
+/// From the end, so that nothing is overwritten before it is read.
+void move_back(const File& file, uint64_t distance) {
+  constexpr uint64_t kAtOnce = 4 << 20;  // since nothing reads ahead in this direction
+  Bytes buffer;
+  for (uint64_t start = file.size(); start > 0;) {
+    buffer.resize(std::min(start, kAtOnce));
+    start -= buffer.size();
+    file.read(start, {buffer.data(), buffer.size()});
+    file.write(start + distance, buffer.view());
+  }
 }
 
 }  // namespace
@@ -133,8 +160,6 @@ void OutputFile::write_at(uint64_t offset, ByteSpan bytes) {
 }
 
 void OutputFile::copy_at(uint64_t offset, const File& source, uint64_t source_offset, uint64_t size) {
-  // A step stays in cache for the watcher. Steps start at multiples of their size, as the pieces of a hash do.
-  constexpr uint64_t kStep = 256 << 10;
   constexpr uint64_t kStepsInTask = 16;
   const uint64_t end = offset + size;
   const auto copy_steps = [&](const tbb::blocked_range<uint64_t>& steps) {
@@ -149,6 +174,18 @@ void OutputFile::copy_at(uint64_t offset, const File& source, uint64_t source_of
   const tbb::blocked_range<uint64_t> all(offset / kStep, (end + kStep - 1) / kStep, kStepsInTask);
   if (memory_ != nullptr || !all.is_divisible()) return copy_steps(all);
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(all, copy_steps); });
+}
+
+void OutputFile::insert_front(uint64_t bytes) {
+  if (memory_ != nullptr) {
+    const size_t moved = memory_->size();
+    memory_->extend(bytes);
+    std::memmove(memory_->data() + bytes, memory_->data(), moved);
+  } else if (bytes % kStep != 0 || !insert_blocks(file_, bytes)) {
+    move_back(file_, bytes);
+  }
+  end_ += bytes;
+  if (insertion_watcher_) insertion_watcher_(bytes);
 }
 
 void OutputFile::write_now(uint64_t offset, ByteSpan bytes) {
@@ -182,9 +219,9 @@ File OutputFile::make_spool() const {
 
 void OutputFile::start_writeback() {
   if (memory_ != nullptr) return;
-  constexpr off_t kStep = 8 << 20;
-  constexpr off_t kOnItsWay = 4 * kStep;
-  const off_t end = static_cast<off_t>(file_.size()) / kStep * kStep;
+  constexpr off_t kAtOnce = 8 << 20;
+  constexpr off_t kOnItsWay = 4 * kAtOnce;
+  const off_t end = static_cast<off_t>(file_.size()) / kAtOnce * kAtOnce;
   off_t start = written_back_;
   if (end <= start || !written_back_.compare_exchange_strong(start, end)) return;
   ::sync_file_range(file_.descriptor(), start, end - start, SYNC_FILE_RANGE_WRITE);

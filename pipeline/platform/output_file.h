@@ -44,6 +44,11 @@ class OutputFile {
   /// Writes `size` bytes of `source`, from `source_offset` on. All cores share a long range. Not within `hold_writes`.
   void copy_at(uint64_t offset, const File& source, uint64_t source_offset, uint64_t size);
 
+  /// A multiple of this is inserted without copying where the file system can, and keeps the pieces of a hash whole.
+  static constexpr uint64_t kStep = 256 << 10;
+  /// Moves all that has been written back by `bytes`, which the caller must then fill. No write may be held or running.
+  void insert_front(uint64_t bytes);
+
   /// While `place` runs, `write_at` only adds to `held`, and no other thread may call it. Held writes are carried out
   /// in any order, so `place` must not read the file, nor write a byte that may still be held.
   void hold_writes(HeldWrites& held, const std::function<void()>& place);
@@ -53,6 +58,8 @@ class OutputFile {
   using Watcher = std::function<void(uint64_t offset, ByteSpan bytes)>;
   /// From now on, `watcher` is called after each write, by the thread that made it.
   void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+  /// Likewise after each `insert_front`, whose moves are no writes.
+  void watch_insertions(std::function<void(uint64_t bytes)> watcher) { insertion_watcher_ = std::move(watcher); }
 
   /// A nameless file on the same disk, which is gone once closed.
   [[nodiscard]] File make_spool() const;
@@ -77,6 +84,7 @@ class OutputFile {
   Bytes* memory_ = nullptr;
   HeldWrites* held_ = nullptr;
   Watcher watcher_;
+  std::function<void(uint64_t bytes)> insertion_watcher_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<off_t> written_back_ = 0;
 };
