@@ -122,7 +122,7 @@ TEST_F(Writers, Ktx2TakesOneToFourChannels) {
 TEST_F(Writers, MemoryGetsTheBytesOfAFile) {
   Bytes memory;
   for (const Writer& writer : writers()) {
-    if (writer.kind == Writer::Kind::point_list || writer.name == "TIFF") continue;
+    if (writer.kind == Writer::Kind::point_list) continue;
     const std::string path = "ramps" + writer.extensions[0];
     write_ramps(path, kRgb, writer.depths[0]);
     const OutputLayout layout = plain_layout(path, pack_ramps(kRgb, writer.depths[0]), kSize, kBandRows);

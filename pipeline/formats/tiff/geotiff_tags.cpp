@@ -34,20 +34,20 @@ void set_geo_keys(const TiffHandle& handle, const GeoKeys& keys) {
   set_array(handle, kGeoTextTag, TIFF_ASCII, keys.text);
 }
 
-void set_geotiff_tags(const TiffHandle& handle, const Georeference& place) {
-  using Numbers = std::vector<double>;
+void set_geotiff_tags(const Georeference& place, TiffDirectory& directory) {
   const auto& t = place.transform;
   if (!place.rotated() && t[1] > 0 && t[5] < 0) {
-    set_array(handle, kPixelScaleTag, TIFF_DOUBLE, Numbers{t[1], -t[5], 0});
-    set_array(handle, kTiePointTag, TIFF_DOUBLE, Numbers{0, 0, 0, t[0], t[3], 0});
+    directory.set<double>(kPixelScaleTag, {t[1], -t[5], 0});
+    directory.set<double>(kTiePointTag, {0, 0, 0, t[0], t[3], 0});
   } else {
-    set_array(handle, kTransformationTag, TIFF_DOUBLE,
-              Numbers{t[1], t[2], 0, t[0], t[4], t[5], 0, t[3], 0, 0, 0, 0, 0, 0, 0, 1});
+    directory.set<double>(kTransformationTag, {t[1], t[2], 0, t[0], t[4], t[5], 0, t[3], 0, 0, 0, 0, 0, 0, 0, 1});
   }
   if (place.crs.definition.empty()) return;
   GeoKeys keys;
   NORMBAKE_PLUGIN("gdal", normbake_geo_keys)(place.crs.definition, keys);
-  set_geo_keys(handle, keys);
+  directory.set(kGeoKeysTag, keys.directory);
+  directory.set(kGeoNumbersTag, keys.numbers);
+  directory.set_text(kGeoTextTag, keys.text);
 }
 
 }  // namespace normbake

@@ -27,7 +27,7 @@ tmsize_t TiffHandle::transfer(thandle_t handle, const Transfer& action) {
   return static_cast<tmsize_t>(count);
 }
 
-TiffHandle::TiffHandle(const File& file, OutputFile* output, const char* mode) : file_(file), output_(output) {
+TiffHandle::TiffHandle(const File& file, const char* mode) : file_(file) {
   const auto read = [](thandle_t handle, void* data, tmsize_t size) {
     return transfer(handle, [&](const File& from, uint64_t offset) {
       return from.read_some(offset, {static_cast<std::byte*>(data), static_cast<size_t>(size)});
@@ -35,20 +35,14 @@ TiffHandle::TiffHandle(const File& file, OutputFile* output, const char* mode) :
   };
   const auto write = [](thandle_t handle, void* data, tmsize_t size) {
     return transfer(handle, [&](const File& to, uint64_t offset) {
-      const ByteSpan bytes(static_cast<const std::byte*>(data), static_cast<size_t>(size));
-      if (OutputFile* into = static_cast<TiffHandle*>(handle)->output_) {
-        into->write_at(offset, bytes);
-      } else {
-        to.write(offset, bytes);
-      }
+      to.write(offset, {static_cast<const std::byte*>(data), static_cast<size_t>(size)});
       return static_cast<size_t>(size);
     });
   };
   const auto seek = [](thandle_t handle, toff_t offset, int whence) -> toff_t {
     auto& self = *static_cast<TiffHandle*>(handle);
     if (whence == SEEK_CUR) offset += self.position_;
-    // An output's end includes the writes that are still held.
-    if (whence == SEEK_END) offset += self.output_ != nullptr ? self.output_->size() : self.file_.size();
+    if (whence == SEEK_END) offset += self.file_.size();
     self.position_ = offset;
     return offset;
   };

@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "pipeline/platform/file.h"
 #include "pipeline/platform/held_error.h"
-#include "pipeline/platform/output_file.h"
 
 namespace normbake {
 
@@ -33,8 +33,7 @@ template <class T>
 class TiffHandle {
  public:
   /// `mode` is as for `TIFFOpen`. `file` outlives the handle.
-  TiffHandle(const File& file, const char* mode) : TiffHandle(file, nullptr, mode) {}
-  TiffHandle(OutputFile& output, const char* mode) : TiffHandle(output.file(), &output, mode) {}
+  TiffHandle(const File& file, const char* mode);
   TiffHandle(const TiffHandle&) = delete;
   TiffHandle& operator=(const TiffHandle&) = delete;
   ~TiffHandle();
@@ -45,13 +44,10 @@ class TiffHandle {
   void check(bool succeeded) const;
 
  private:
-  TiffHandle(const File& file, OutputFile* output, const char* mode);
-
   template <class Transfer>
   static tmsize_t transfer(thandle_t handle, const Transfer& action);
 
   const File& file_;
-  OutputFile* output_;  ///< takes the writes, if the file is an output
   uint64_t position_ = 0;
   HeldError file_error_;
   std::string library_error_;

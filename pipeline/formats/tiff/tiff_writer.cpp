@@ -1,159 +1,201 @@
-// Workers predict and compress the tiles; libtiff stores them as they are and writes the directories.
-#include "pipeline/formats/deflate/deflater.h"
-#include "pipeline/formats/mip_spool.h"
-#include "pipeline/formats/strip_compressor.h"
+#include "pipeline/formats/tiff/tiff_writer.h"
+
+#include <fmt/core.h>
+
 #include "pipeline/formats/tiff/geotiff_tags.h"
-#include "pipeline/formats/tiff/tiff_predictor.h"
+#include "pipeline/formats/tiff/tiff_tiles.h"
 #include "pipeline/formats/writer.h"
 
 namespace normbake {
 namespace {
 
-class TiffCompressor final : public StripCompressor {
- public:
-  explicit TiffCompressor(const OutputLayout& layout)
-      : StripCompressor(layout, tile_size_of(layout).height),
-        tile_(tile_size_of(layout)),
-        pixel_bytes_(layout.packing.pixel_bytes()),
-        deflater_(layout.compression,
-                  is_float(layout.packing.depth) ? Deflater::Search::always : Deflater::Search::where_it_pays) {}
+constexpr uint64_t kLongestHeader = 16;
 
- private:
-  void compress(const Strip& strip, Chunks& out) override {
-    for (int x = 0; x < strip.size.width; x += tile_.width) {
-      if (layout_.compression == Compression::none) {
-        for (int y = 0; y < tile_.height; ++y) out.bytes.append(tile_line(strip, x, y));
-      } else {
-        deflate_tile(strip, x, out.bytes);
-      }
-      out.close(strip.level, x, strip.y);
-    }
-  }
-
-  void deflate_tile(const Strip& strip, int x, Bytes& out) {
-    const Packing& packing = layout_.packing;
-    predicted_.resize(0);
-    for (int y = 0; y < tile_.height; ++y) {
-      const ByteSpan line = tile_line(strip, x, y);
-      tiff_predict(line, packing.channel_count(), depth_bytes(packing.depth), predicted_.extend(line.size()));
-    }
-    constexpr int kTilesAlike = 16;
-    const int columns_alike = kTilesAlike * tile_.width;
-    if (x % columns_alike == 0) {
-      const size_t columns_ahead = std::min(strip.size.width - x, columns_alike);
-      deflater_.choose_window(predicted_.view(), columns_ahead * strip.size.height * pixel_bytes_);
-    }
-    deflater_.stream(predicted_.view(), 1, out);
-  }
-
-  /// Row `y` of the tile that starts at column `x`. A tile is whole even at the image's border, so zeros fill it.
-  ByteSpan tile_line(const Strip& strip, int x, int y) {
-    const size_t bytes = tile_.width * pixel_bytes_;
-    const ByteSpan samples = y < strip.size.height ? strip.row(y).subspan(x * pixel_bytes_) : ByteSpan();
-    if (samples.size() >= bytes) return samples.first(bytes);
-    border_line_.assign(samples.begin(), samples.end());
-    border_line_.resize(bytes);
-    return border_line_;
-  }
-
-  Size tile_;
-  size_t pixel_bytes_;
-  Deflater deflater_;
-  Bytes predicted_;
-  std::vector<std::byte> border_line_;
-};
-
-/// The size is not known until the end, so this allows for tiles that do not compress at all.
-bool needs_big_tiff(const OutputLayout& layout) {
-  const Size tile = tile_size_of(layout);
-  int64_t tiles = 0;
-  for (int level = 0; level < layout.levels; ++level) {
-    const Size size = mip_size(layout.size, level);
-    tiles += Size{divide_up(size.width, tile.width), divide_up(size.height, tile.height)}.pixels();
-  }
-  constexpr int64_t kTileOverhead = 256;  // deflate's frames, and the tile's entries in the directory
-  constexpr int64_t kSafelyUnder4Gib = 4'200'000'000;
-  return tiles * (tile.pixels() * layout.packing.pixel_bytes() + kTileOverhead) > kSafelyUnder4Gib;
+void describe_size(const OutputLayout& layout, int level, TiffDirectory& directory) {
+  const Size size = mip_size(layout.size, level);
+  const Size tile = tiff_tile_size(layout);
+  directory.set_long(TIFFTAG_IMAGEWIDTH, size.width);
+  directory.set_long(TIFFTAG_IMAGELENGTH, size.height);
+  directory.set_short(TIFFTAG_TILEWIDTH, tile.width);
+  directory.set_short(TIFFTAG_TILELENGTH, tile.height);
+  directory.set_short(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
 }
 
-class TiffEncoder final : public Encoder {
- public:
-  TiffEncoder(OutputFile& file, const OutputLayout& layout)
-      : layout_(layout),
-        handle_(file, needs_big_tiff(layout) ? "w8" : "w"),
-        spool_(file, layout.levels, [this](const auto& chunk, ByteSpan data) { write(chunk, data); }) {
-    describe_level();
-    if (!layout.description.empty()) set(TIFFTAG_IMAGEDESCRIPTION, layout.description.c_str());
-    if (layout.georeference) set_geotiff_tags(handle_, *layout.georeference);
-  }
+void describe_channels(const Packing& packing, TiffDirectory& directory) {
+  const int count = packing.channel_count();
+  const bool is_rgb = packing.channel_set().colors >= 3;
+  const uint16_t format = is_float(packing.depth) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT;
+  directory.set_short(TIFFTAG_SAMPLESPERPIXEL, count);
+  directory.set(TIFFTAG_BITSPERSAMPLE, std::vector<uint16_t>(count, 8 * depth_bytes(packing.depth)));
+  directory.set(TIFFTAG_SAMPLEFORMAT, std::vector<uint16_t>(count, format));
+  directory.set_short(TIFFTAG_PHOTOMETRIC, is_rgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+  std::vector<uint16_t> extras(count - (is_rgb ? 3 : 1), EXTRASAMPLE_UNSPECIFIED);
+  if (packing.has_alpha) extras.back() = EXTRASAMPLE_UNASSALPHA;
+  directory.set(TIFFTAG_EXTRASAMPLES, extras);
+}
 
-  [[nodiscard]] std::unique_ptr<Compressor> make_compressor() const override {
-    return std::make_unique<TiffCompressor>(layout_);
-  }
+void describe_pixels(const OutputLayout& layout, int level, TiffDirectory& directory) {
+  describe_size(layout, level, directory);
+  describe_channels(layout.packing, directory);
+  if (level > 0) directory.set_long(TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE);
+  // This tag makes OpenImageIO read the directories as mip levels rather than as separate images. It would take a
+  // mask for one too.
+  if (layout.levels > 1 && layout.voids != Voids::mask)
+    directory.set_text(TIFFTAG_PIXAR_TEXTUREFORMAT, "Plain Texture");
+  if (layout.voids == Voids::nan) directory.set_text(kGdalNodataTag, "nan");
+  const bool is_deflated = layout.compression != Compression::none;
+  directory.set_short(TIFFTAG_COMPRESSION, is_deflated ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
+  const int predictor = is_float(layout.packing.depth) ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL;
+  if (is_deflated) directory.set_short(TIFFTAG_PREDICTOR, predictor);
+}
 
-  void append(const Chunks& chunks) override { spool_.append(chunks); }
+void describe_mask(const OutputLayout& layout, int level, TiffDirectory& directory) {
+  describe_size(layout, level, directory);
+  directory.set_long(TIFFTAG_SUBFILETYPE, FILETYPE_MASK + (level > 0 ? FILETYPE_REDUCEDIMAGE : 0));
+  directory.set_short(TIFFTAG_SAMPLESPERPIXEL, 1);
+  directory.set_short(TIFFTAG_BITSPERSAMPLE, 1);
+  directory.set_short(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK);
+  directory.set_short(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+}
 
-  void finish() override {
-    spool_.finish();
-    handle_.check(TIFFFlush(handle_.get()) == 1);
-  }
-
- private:
-  template <class... Values>
-  void set(uint32_t tag, Values... values) {
-    handle_.check(TIFFSetField(handle_.get(), tag, values...) == 1);
-  }
-
-  void describe_level() {
-    const Packing& packing = layout_.packing;
-    const Size size = mip_size(layout_.size, level_);
-    const Size tile = tile_size_of(layout_);
-    if (level_ > 0) set(TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE);
-    // This tag makes OpenImageIO read the directories as mip levels rather than as separate images.
-    if (layout_.levels > 1) set(TIFFTAG_PIXAR_TEXTUREFORMAT, "Plain Texture");
-    set(TIFFTAG_IMAGEWIDTH, size.width);
-    set(TIFFTAG_IMAGELENGTH, size.height);
-    set(TIFFTAG_TILEWIDTH, tile.width);
-    set(TIFFTAG_TILELENGTH, tile.height);
-    set(TIFFTAG_SAMPLESPERPIXEL, packing.channel_count());
-    set(TIFFTAG_BITSPERSAMPLE, 8 * depth_bytes(packing.depth));
-    set(TIFFTAG_SAMPLEFORMAT, is_float(packing.depth) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-    set(TIFFTAG_PHOTOMETRIC, packing.channel_set().colors == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-    set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    if (const uint16_t straight = EXTRASAMPLE_UNASSALPHA; packing.has_alpha) set(TIFFTAG_EXTRASAMPLES, 1, &straight);
-    if (layout_.compression == Compression::none) return;
-    set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    set(TIFFTAG_PREDICTOR, is_float(packing.depth) ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
-  }
-
-  void write(const Chunks::Chunk& chunk, ByteSpan data) {
-    TIFF* tiff = handle_.get();
-    if (chunk.level != level_) {
-      handle_.check(TIFFWriteDirectory(tiff) == 1);
-      level_ = chunk.level;
-      describe_level();
-    }
-    const auto size = static_cast<tmsize_t>(data.size());
-    handle_.check(TIFFWriteRawTile(tiff, TIFFComputeTile(tiff, chunk.x, chunk.y, 0, 0),
-                                   const_cast<std::byte*>(data.data()), size) == size);
-  }
-
-  const OutputLayout& layout_;
-  TiffHandle handle_;
-  MipSpool spool_;
-  int level_ = 0;
-};
+/// GDAL's "ghost area", which stands between a COG's header and its first directory. Its length is even.
+std::string note_on_layout(const OutputLayout& layout) {
+  std::string lines =
+      "LAYOUT=IFDS_BEFORE_DATA\n"
+      "BLOCK_ORDER=ROW_MAJOR\n"
+      "BLOCK_LEADER=SIZE_AS_UINT4\n"
+      "BLOCK_TRAILER=LAST_4_BYTES_REPEATED\n"
+      "KNOWN_INCOMPATIBLE_EDITION=NO\n ";  // the space is room for GDAL to make it YES
+  if (layout.voids == Voids::mask) lines += "MASK_INTERLEAVED_WITH_IMAGERY=YES\n";
+  std::string note = fmt::format("GDAL_STRUCTURAL_METADATA_SIZE={:06} bytes\n{}", lines.size(), lines);
+  note.resize(note.size() + note.size() % 2);
+  return note;
+}
 
 }  // namespace
+
+TiffEncoder::TiffEncoder(OutputFile& file, const OutputLayout& layout, uint64_t most_classic_bytes)
+    : file_(file),
+      layout_(layout),
+      most_classic_bytes_(most_classic_bytes),
+      levels_(layout.levels),
+      spool_(file, layout.levels, [this](const Chunks::Chunk& chunk, ByteSpan data) { write(chunk, data); }) {
+  first_tags_.set_text(TIFFTAG_IMAGEDESCRIPTION, layout.description);
+  if (layout.georeference) set_geotiff_tags(*layout.georeference, first_tags_);
+  if (!is_cog(layout)) levels_[0].start = kLongestHeader;
+}
+
+std::unique_ptr<Compressor> TiffEncoder::make_compressor() const { return make_tiff_compressor(layout_); }
+
+void TiffEncoder::append(const Chunks& chunks) {
+  const Size tile = tiff_tile_size(layout_);
+  const size_t frame = tile_frame_bytes(layout_);
+  for (const Chunks::Chunk& chunk : chunks.list) {
+    Level& level = levels_[chunk.level];
+    const size_t columns = divide_up(mip_size(layout_.size, chunk.level).width, tile.width);
+    const size_t index = chunk.y / tile.height * columns + chunk.x / tile.width;
+    TileTable& table = index == level.pixels.sizes.size() ? level.pixels : level.mask;
+    table.offsets.push_back(level.bytes + frame);
+    table.sizes.push_back(static_cast<uint32_t>(chunk.end - chunk.begin - 2 * frame));
+    level.bytes += chunk.end - chunk.begin;
+  }
+  spool_.append(chunks);
+}
+
+void TiffEncoder::write(const Chunks::Chunk& chunk, ByteSpan data) {
+  Level& level = levels_[chunk.level];
+  file_.write_at(level.start + level.written, data);
+  level.written += data.size();
+}
+
+void TiffEncoder::finish() {
+  if (is_cog(layout_)) {
+    finish_cog();
+  } else {
+    finish_plain();
+  }
+}
+
+void TiffEncoder::finish_plain() {
+  for (size_t i = 1; i < levels_.size(); ++i) levels_[i].start = levels_[i - 1].start + levels_[i - 1].bytes;
+  spool_.finish();
+  const uint64_t offset = file_.size() + file_.size() % 2;
+  TiffVariant variant = TiffVariant::classic;
+  Bytes stored = stored_directories(directories(variant), variant, offset);
+  if (offset + stored.size() > most_classic_bytes_) {
+    variant = TiffVariant::big;
+    stored = stored_directories(directories(variant), variant, offset);
+  }
+  file_.write_at(offset, stored.view());
+  file_.write_at(0, tiff_header(variant, offset).view());
+}
+
+void TiffEncoder::finish_cog() {
+  const Level& base = levels_[0];
+  Bytes front = lay_out_cog(TiffVariant::classic);
+  if (base.start + base.bytes > most_classic_bytes_) front = lay_out_cog(TiffVariant::big);
+  file_.insert_front(base.start);
+  file_.write_at(0, front.view());
+  spool_.finish();
+  const uint64_t filled = levels_.size() > 1 ? levels_[1].start + levels_[1].bytes : front.size();
+  file_.write_at(filled, std::vector<std::byte>(base.start - filled));
+}
+
+Bytes TiffEncoder::lay_out_cog(TiffVariant variant) {
+  const std::string note = note_on_layout(layout_);
+  const uint64_t first_directory = tiff_header(variant, 0).size() + note.size();
+  // The directories' size does not depend on the offsets in them.
+  uint64_t next = first_directory + stored_directories(directories(variant), variant, first_directory).size();
+  for (size_t i = levels_.size() - 1; i > 0; --i) {
+    levels_[i].start = next;
+    next += levels_[i].bytes;
+  }
+  // Padding lets the base level move without being copied. It is left out where it could add more than a 64th.
+  const bool is_padded = levels_[0].bytes >= 64 * OutputFile::kStep;
+  levels_[0].start = is_padded ? divide_up(next, OutputFile::kStep) * OutputFile::kStep : next;
+
+  Bytes front = tiff_header(variant, first_directory);
+  front.append(bytes_of(note));
+  front.append(stored_directories(directories(variant), variant, first_directory).view());
+  return front;
+}
+
+std::vector<TiffDirectory> TiffEncoder::directories(TiffVariant variant) const {
+  const auto with_tiles = [variant](TiffDirectory directory, const TileTable& table, uint64_t start) {
+    std::vector<uint64_t> offsets = table.offsets;
+    for (uint64_t& offset : offsets) offset += start;
+    if (variant == TiffVariant::big) {
+      directory.set(TIFFTAG_TILEOFFSETS, offsets);
+    } else {
+      directory.set(TIFFTAG_TILEOFFSETS, std::vector<uint32_t>(offsets.begin(), offsets.end()));
+    }
+    directory.set(TIFFTAG_TILEBYTECOUNTS, table.sizes);
+    return directory;
+  };
+  std::vector<TiffDirectory> all;
+  for (int i = 0; i < layout_.levels; ++i) {
+    all.push_back(with_tiles(i == 0 ? first_tags_ : TiffDirectory(), levels_[i].pixels, levels_[i].start));
+    describe_pixels(layout_, i, all.back());
+  }
+  if (layout_.voids != Voids::mask) return all;
+  // As GDAL orders them: the base level's mask is second, and the others' are last.
+  for (int i = 0; i < layout_.levels; ++i) {
+    TiffDirectory mask = with_tiles({}, levels_[i].mask, levels_[i].start);
+    describe_mask(layout_, i, mask);
+    all.insert(i == 0 ? all.begin() + 1 : all.end(), std::move(mask));
+  }
+  return all;
+}
 
 Writer tiff_writer() {
   return {.name = "TIFF",
           .extensions = {".tif", ".tiff"},
           .make_encoder = construct_encoder<TiffEncoder>,
           .depths = {Depth::u16, Depth::u8, Depth::f32},
-          .channel_sets = {kGrey, kGreyAlpha, kRgb, kRgba},
+          .channel_sets = {kGrey, kGreyAlpha, kRgb, kRgba, kFourValues},
           .mips = true,
-          .georeferenced = true};
+          .georeferenced = true,
+          .band_rows = tiff_band_rows};
 }
 
 }  // namespace normbake
