@@ -16,6 +16,9 @@ class OutputFile {
   /// Makes missing folders. Through a symbolic link, the link's target is what gets replaced.
   /// A read-only file is an error.
   explicit OutputFile(const Path& path);
+  /// Fills `memory` instead, after emptying it, and makes no system call. `name` is for errors. It is for one thread
+  /// at a time, has no `file`, and is neither synced nor committed.
+  OutputFile(const Path& name, Bytes& memory);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -38,6 +41,13 @@ class OutputFile {
   /// Sets aside so many bytes at the end for `write_at`, and returns their offset. Any thread may call it.
   [[nodiscard]] uint64_t reserve(uint64_t bytes) { return end_.fetch_add(bytes); }
   void append(ByteSpan bytes) { write_at(reserve(bytes.size()), bytes); }
+  /// Writes `size` bytes of `source`, from `source_offset` on. All cores share a long range. Not within `hold_writes`.
+  void copy_at(uint64_t offset, const File& source, uint64_t source_offset, uint64_t size);
+
+  /// A multiple of this is inserted without copying where the file system can, and keeps the pieces of a hash whole.
+  static constexpr uint64_t kStep = 256 << 10;
+  /// Moves all that has been written back by `bytes`, which the caller must then fill. No write may be held or running.
+  void insert_front(uint64_t bytes);
 
   /// While `place` runs, `write_at` only adds to `held`, and no other thread may call it. Held writes are carried out
   /// in any order, so `place` must not read the file, nor write a byte that may still be held.
@@ -48,6 +58,8 @@ class OutputFile {
   using Watcher = std::function<void(uint64_t offset, ByteSpan bytes)>;
   /// From now on, `watcher` is called after each write, by the thread that made it.
   void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+  /// Likewise after each `insert_front`, whose moves are no writes.
+  void watch_insertions(std::function<void(uint64_t bytes)> watcher) { insertion_watcher_ = std::move(watcher); }
 
   /// A nameless file on the same disk, which is gone once closed.
   [[nodiscard]] File make_spool() const;
@@ -69,8 +81,10 @@ class OutputFile {
   Path target_;
   Path hidden_;
   File file_;
+  Bytes* memory_ = nullptr;
   HeldWrites* held_ = nullptr;
   Watcher watcher_;
+  std::function<void(uint64_t bytes)> insertion_watcher_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<off_t> written_back_ = 0;
 };
