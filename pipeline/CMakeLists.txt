@@ -27,7 +27,8 @@ normbake_room(text)
 normbake_room(platform CALLS_OS USES text LINKS PkgConfig::CODECS TBB::tbb ${CMAKE_DL_LIBS})
 normbake_room(geo USES platform)
 normbake_room(formats USES text platform geo
-  LINKS hwy::hwy JPEG::JPEG OpenEXR::OpenEXRCore PkgConfig::CODECS PkgConfig::LIBTIFF TBB::tbb ZLIB::ZLIB)
+  LINKS hwy::hwy JPEG::JPEG nlohmann_json::nlohmann_json
+  OpenEXR::OpenEXRCore PkgConfig::CODECS PkgConfig::LIBTIFF TBB::tbb ZLIB::ZLIB)
 normbake_room(surface USES text platform geo formats LINKS nlohmann_json::nlohmann_json TBB::tbb)
 normbake_room(options USES text formats surface)
 normbake_room(kernels USES text geo formats surface options)

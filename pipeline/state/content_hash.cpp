@@ -64,6 +64,15 @@ void RunningHash::add(uint64_t offset, ByteSpan bytes) {
   }
 }
 
+void RunningHash::insert_front(uint64_t bytes) {
+  const std::lock_guard lock(mutex_);
+  if (bytes % kPieceBytes == 0) {
+    pieces_.insert(pieces_.begin(), bytes / kPieceBytes, Piece());
+  } else {
+    pieces_.clear();
+  }
+}
+
 std::string RunningHash::finish(Cancel cancel) const {
   std::vector<Digest> digests(divide_up(file_.size(), kPieceBytes));
   std::vector<size_t> unknown;

@@ -25,6 +25,8 @@ class RunningHash {
   /// Call it after each write, from any thread and in any order. A piece that took several writes is read from the
   /// file, while it is still cached.
   void add(uint64_t offset, ByteSpan bytes);
+  /// Call it when all that was written has moved back by `bytes`.
+  void insert_front(uint64_t bytes);
   /// Once all writes have ended. It reads the pieces that were left incomplete or written again, such as a header's.
   [[nodiscard]] std::string finish(Cancel cancel) const;
 
