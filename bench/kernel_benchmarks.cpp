@@ -3,7 +3,7 @@
 
 #include "bench/suite.h"
 #include "bench/workloads.h"
-#include "core/blocks/bc5.h"
+#include "core/blocks/bc4.h"
 #include "core/mips/mip_chain.h"
 #include "core/pack/row_packer.h"
 #include "core/samples.h"
@@ -118,7 +118,9 @@ void add_stages() {
   add_stage("bc5", 4, [](benchmark::State& state, const PlaneRow& row, std::byte* out) {
     const float* z = row.values(kNormalPlane, 2);
     const BlockRows rows{z, z + 1, z + 2, z + 3};
-    while (state.KeepRunning()) encode_bc5(rows, rows, row.width() / 4 - 1, out);
+    while (state.KeepRunning()) {
+      for (const int channel : {0, kBc4BlockBytes}) encode_bc4(rows, row.width() / 4 - 1, out + channel, 16);
+    }
   });
 }
 
