@@ -68,7 +68,8 @@ std::vector<Conflict> find_conflicts(const Writer& writer, const OutputSettings&
   std::vector<Conflict> conflicts;
   if (writer.kind == Writer::Kind::point_list) return conflicts;
   for (const std::optional<Conflict>& conflict :
-       {depth_conflict(writer, settings), alpha_conflict(writer, settings), height_bytes_conflict(writer, settings),
+       {codec_conflict(writer, settings), zstd_conflict(writer, settings), depth_conflict(writer, settings),
+        alpha_conflict(writer, settings), height_bytes_conflict(writer, settings),
         sign_conflict(writer, settings, z_can_be_negative)}) {
     if (conflict) conflicts.push_back(*conflict);
   }

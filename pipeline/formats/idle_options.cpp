@@ -15,6 +15,8 @@ struct FormatNeed {
 constexpr std::array kFormatNeeds{
     FormatNeed{"mips", "mip levels", [](const Writer& writer) { return writer.mips; }},
     FormatNeed{"compression", "compression", [](const Writer& writer) { return writer.compression; }},
+    FormatNeed{"codec", "block codecs", [](const Writer& writer) { return writer.kind == Writer::Kind::gpu_texture; }},
+    FormatNeed{"dds_header", "DDS header", [](const Writer& writer) { return writer.name == "DDS"; }},
     FormatNeed{"", "pixels", [](const Writer& writer) { return writer.kind != Writer::Kind::point_list; }},
 };
 
@@ -47,6 +49,10 @@ bool has_stretched_codes(const Writer& writer, const OutputSettings& settings) {
   return settings.content.is_one_value() || settings.holds(kHeightPlane);
 }
 
+bool is_compressed(const Writer& /*writer*/, const OutputSettings& settings) {
+  return settings.compression != Compression::none;
+}
+
 constexpr std::array kContentNeeds{
     ContentNeed{"convention", "vectors", "give 'map: normal'", has_axes},
     ContentNeed{"range", "vectors", "give 'map: normal'", has_axes},
@@ -58,6 +64,7 @@ constexpr std::array kContentNeeds{
     ContentNeed{"occlusion_radius", "occlusion or bent normals", "give 'map: occlusion'", has_horizons},
     ContentNeed{"roughness", "roughness", "give 'map: roughness'", has_roughness},
     ContentNeed{"roughness_channel", "roughness from an image", "give 'roughness' as a path", has_roughness_image},
+    ContentNeed{"codec", "compression", "give 'compression: fast'", is_compressed},
 };
 
 std::string formats_with(const FormatNeed& need) {

@@ -8,7 +8,8 @@
 
 namespace normbake {
 
-enum class Compression { fast, small, none };
+enum class Compression { fast, small, none, zstd };
+enum class DdsHeaderKind { legacy, dx10 };
 
 /// Perceptual roughness: one number, or an image.
 struct Roughness {
@@ -40,6 +41,8 @@ struct OutputSettings {
   Resize resize;
   std::optional<Depth> depth;
   Compression compression = Compression::fast;
+  std::optional<std::string> codec;  ///< one of `codec_names()`
+  DdsHeaderKind dds_header = DdsHeaderKind::legacy;
   std::optional<bool> mips;
 
   /// Of the content, and of an alpha that the user has asked for.

@@ -124,6 +124,11 @@ std::optional<OutputRecord> OutputRecord::parse(std::string_view text) {
   return format;
 }
 
+bool records_vector(std::string_view text) {
+  const std::optional<OutputRecord> record = OutputRecord::parse(text);
+  return record && record->content.is_vector();
+}
+
 std::string record_at_end_of(const File& file) {
   std::string end(std::min<uint64_t>(file.size(), 512), '\0');
   file.read(file.size() - end.size(), std::as_writable_bytes(std::span(end)));

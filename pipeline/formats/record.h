@@ -38,6 +38,9 @@ struct OutputRecord {
   [[nodiscard]] static std::optional<OutputRecord> parse(std::string_view text);
 };
 
+/// Whether the text is the record of a map of vectors.
+[[nodiscard]] bool records_vector(std::string_view text);
+
 /// The record of a format that keeps it in its last bytes, or nothing.
 [[nodiscard]] std::string record_at_end_of(const File& file);
 

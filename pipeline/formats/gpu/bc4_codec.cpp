@@ -1,24 +1,22 @@
-#include <algorithm>
-
-#include "core/blocks/bc5.h"
-#include "pipeline/formats/gpu/block_codec.h"
+#include "core/blocks/bc4.h"
+#include "pipeline/formats/gpu/channel_blocks.h"
 #include "pipeline/formats/gpu/gpu_containers.h"
 
 namespace normbake {
-namespace {
-
-void decode(const std::byte* block, float* texels) { std::ranges::copy(decode_bc5_channel(block), texels); }
-
-}  // namespace
 
 BlockCodec bc4_codec() {
   return {.name = "BC4",
-          .block = {4, 4},
+          .choice = "bc4",
+          .is_default = true,
+          .holds = {.least_values = 1, .most_values = 1},
           .block_bytes = kBc4BlockBytes,
           .channels = kGrey,
           .dxgi = {80, 79},  // unsigned, typeless
           .four_cc = {four_cc("ATI1"), four_cc("BC4U")},
-          .decode = decode};
+          .vulkan = {139},
+          .descriptor = {.model = 131, .sample_channels = {0}},
+          .encode = encode_channels<encode_bc4, 1>,
+          .decode = decode_channels<decode_bc4, 1>};
 }
 
 }  // namespace normbake

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/samples.h"
+
 namespace normbake {
 
 static_assert(std::endian::native == std::endian::little, "the file formats are written from memory as they are");
@@ -24,7 +26,7 @@ struct DdsHeader {
   uint32_t pitch_or_linear_size = 0;
   uint32_t depth = 0;
   uint32_t mip_count = 0;
-  std::array<char, 44> reserved{};
+  std::array<char, 44> reserved{};  ///< see dds_record.h
   uint32_t pixel_format_size = 32;
   uint32_t pixel_flags = 0;
   uint32_t four_cc_code = 0;
@@ -42,26 +44,28 @@ struct DdsExtension {
   uint32_t alpha_mode = 0;
 };
 
-/// DDS has no metadata, but tools sign the reserved words. There is room for only a short form of the record.
-inline constexpr std::array<std::array<std::string_view, 2>, 7> kDdsAbbreviations{{{"normbake: convention=", "NBAK"},
-                                                                                   {" encoding=", " e"},
-                                                                                   {"octahedral", "OCT"},
-                                                                                   {" up=", " u"},
-                                                                                   {" swizzle=", " s"},
-                                                                                   {" alpha=", " a"},
-                                                                                   {"hemi-", "H"}}};
-
 inline constexpr std::string_view kKtx2Identifier{"\xABKTX 20\xBB\r\n\x1A\n"};
 inline constexpr std::string_view kKtx2RecordKey = "normbake";
+inline constexpr std::string_view kKtx2OrientationKey = "KTXorientation";
+/// Of `Ktx2Header::supercompression`.
+inline constexpr uint32_t kKtx2Zstandard = 2;
 
-/// An uncompressed format of 8-bit channels.
+/// An uncompressed format.
 struct Ktx2PlainFormat {
-  int channels;
   uint32_t vulkan;
+  int channels;
+  SampleType type;
 };
 
-inline constexpr std::array<Ktx2PlainFormat, 3> kKtx2PlainFormats{
-    {{.channels = 1, .vulkan = 9}, {.channels = 2, .vulkan = 16}, {.channels = 4, .vulkan = 37}}};
+/// The first with so many channels is the one that is written.
+// clang-format off
+inline constexpr std::array<Ktx2PlainFormat, 20> kKtx2PlainFormats{{
+    {9, 1, SampleType::u8},    {16, 2, SampleType::u8},   {23, 3, SampleType::u8},   {37, 4, SampleType::u8},
+    {15, 1, SampleType::u8},   {22, 2, SampleType::u8},   {29, 3, SampleType::u8},   {43, 4, SampleType::u8},  // sRGB
+    {70, 1, SampleType::u16},  {77, 2, SampleType::u16},  {84, 3, SampleType::u16},  {91, 4, SampleType::u16},
+    {76, 1, SampleType::f16},  {83, 2, SampleType::f16},  {90, 3, SampleType::f16},  {97, 4, SampleType::f16},
+    {100, 1, SampleType::f32}, {103, 2, SampleType::f32}, {106, 3, SampleType::f32}, {109, 4, SampleType::f32}}};
+// clang-format on
 
 struct Ktx2Header {
   std::array<char, 12> identifier{};

@@ -5,25 +5,27 @@
 
 namespace normbake {
 
-/// What DDS and KTX2 share: blocks or plain bytes, whose size is known before they are made,
-/// so that every level goes straight to its place.
-class GpuTextureEncoder final : public Encoder {
+/// Of a level's blocks or plain samples.
+[[nodiscard]] uint64_t texture_level_bytes(const OutputLayout& layout, int level);
+
+/// What DDS and KTX2 share: the way from rows to each level's blocks or plain samples.
+class GpuTextureEncoder : public Encoder {
  public:
-  /// `level_offsets` have been reserved in `file`.
-  GpuTextureEncoder(OutputFile& file, const OutputLayout& layout, std::vector<uint64_t> level_offsets)
-      : file_(file), layout_(layout), next_offsets_(std::move(level_offsets)) {}
+  explicit GpuTextureEncoder(const OutputLayout& layout) : layout_(layout) {}
 
-  [[nodiscard]] static uint64_t level_bytes(const OutputLayout& layout, int level);
+  [[nodiscard]] std::unique_ptr<Compressor> make_compressor() const final;
+  void append(const Chunks& chunks) final;
 
-  [[nodiscard]] std::unique_ptr<Compressor> make_compressor() const override;
-  void append(const Chunks& chunks) override;
-  void finish() override {}
+ protected:
+  /// Takes a level's next bytes.
+  virtual void add(int level, ByteSpan bytes) = 0;
 
- private:
-  OutputFile& file_;
   const OutputLayout& layout_;
-  std::vector<uint64_t> next_offsets_;
 };
+
+/// An encoder that writes each level straight to its place. `level_offsets` have been reserved in `file`.
+[[nodiscard]] std::unique_ptr<Encoder> make_placing_encoder(OutputFile& file, const OutputLayout& layout,
+                                                            std::vector<uint64_t> level_offsets);
 
 template <class T>
 void append_struct(const T& value, Bytes& out) {
