@@ -9,7 +9,7 @@
 #include "pipeline/formats/dds/dds_decoder.h"
 #include "pipeline/formats/deflate/deflater.h"
 #include "pipeline/formats/deflate/literals.h"
-#include "pipeline/formats/gpu/gpu_texture_decoder.h"
+#include "pipeline/formats/ktx2/ktx2_decoder.h"
 #include "pipeline/formats/png/png_decoder.h"
 #include "pipeline/formats/pnm/pnm_decoder.h"
 #include "pipeline/formats/psd/psd_composite.h"

@@ -1,5 +1,5 @@
 #include "pipeline/formats/gpu/gpu_containers.h"
-#include "pipeline/formats/gpu/gpu_texture_decoder.h"
+#include "pipeline/formats/ktx2/ktx2_decoder.h"
 #include "pipeline/formats/reader.h"
 
 namespace normbake {

@@ -2,6 +2,7 @@
 
 #include "pipeline/formats/gpu/gpu_containers.h"
 #include "pipeline/formats/gpu/gpu_texture_encoder.h"
+#include "pipeline/formats/ktx2/zstd_level_writer.h"
 #include "pipeline/formats/writer.h"
 
 namespace normbake {
@@ -18,7 +19,7 @@ struct TexelFormat {
 
 TexelFormat texel_format(const OutputLayout& layout) {
   if (const BlockCodec* codec = layout.codec) {
-    return {.vulkan = codec->vulkan,
+    return {.vulkan = codec->vulkan.at(0),
             .block = codec->block,
             .block_bytes = codec->block_bytes,
             .descriptor = codec->descriptor,
@@ -89,24 +90,13 @@ void append_key_value(std::string_view key, std::string_view value, Bytes& out) 
   out.append(bytes_of(entry));
 }
 
-/// Returns the offsets by level. The smallest level comes first in the file.
-std::vector<uint64_t> reserve_levels(OutputFile& file, const OutputLayout& layout, int block_bytes) {
-  const uint64_t alignment = std::lcm(block_bytes, 4);
-  std::vector<uint64_t> offsets(layout.levels);
-  for (int level = layout.levels - 1; level >= 0; --level) {
-    const std::vector<std::byte> padding(divide_up(file.size(), alignment) * alignment - file.size());
-    file.append(padding);
-    offsets[level] = file.reserve(GpuTextureEncoder::level_bytes(layout, level));
-  }
-  return offsets;
-}
-
-std::unique_ptr<Encoder> make_encoder(OutputFile& file, const OutputLayout& layout) {
+/// All that stands before the levels. Its size does not depend on their places.
+Bytes make_head(const OutputLayout& layout, const std::vector<Ktx2Level>& places) {
   const TexelFormat format = texel_format(layout);
   Bytes descriptor;
   append_format_descriptor(format, descriptor);
   Bytes key_values;  // sorted by key
-  append_key_value("KTXorientation", "rd", key_values);
+  append_key_value(kKtx2OrientationKey, "rd", key_values);
   append_key_value("KTXwriter", "normbake", key_values);
   append_key_value(kKtx2RecordKey, layout.description, key_values);
 
@@ -116,23 +106,58 @@ std::unique_ptr<Encoder> make_encoder(OutputFile& file, const OutputLayout& layo
   header.width = layout.size.width;
   header.height = layout.size.height;
   header.level_count = layout.levels;
+  if (layout.compression == Compression::zstd) header.supercompression = kKtx2Zstandard;
   header.descriptor_offset = sizeof header + layout.levels * sizeof(Ktx2Level);
   header.descriptor_length = descriptor.size();
   header.key_value_offset = header.descriptor_offset + header.descriptor_length;
   header.key_value_length = key_values.size();
 
-  const uint64_t head_offset = file.reserve(header.key_value_offset + header.key_value_length);
-  std::vector<uint64_t> offsets = reserve_levels(file, layout, format.block_bytes);
   Bytes head;
   append_struct(header, head);
-  for (int level = 0; level < layout.levels; ++level) {
-    const uint64_t bytes = GpuTextureEncoder::level_bytes(layout, level);
-    append_struct(Ktx2Level{offsets[level], bytes, bytes}, head);
-  }
+  for (const Ktx2Level& place : places) append_struct(place, head);
   head.append(descriptor.view());
   head.append(key_values.view());
-  file.write_at(head_offset, head.view());
-  return std::make_unique<GpuTextureEncoder>(file, layout, std::move(offsets));
+  return head;
+}
+
+std::vector<uint64_t> level_sizes(const OutputLayout& layout) {
+  std::vector<uint64_t> sizes(layout.levels);
+  for (int level = 0; level < layout.levels; ++level) sizes[level] = texture_level_bytes(layout, level);
+  return sizes;
+}
+
+class ZstdEncoder final : public GpuTextureEncoder {
+ public:
+  ZstdEncoder(OutputFile& file, const OutputLayout& layout, uint64_t head_offset)
+      : GpuTextureEncoder(layout), file_(file), head_offset_(head_offset), levels_(file, level_sizes(layout)) {}
+
+  void finish() override { file_.write_at(head_offset_, make_head(layout_, levels_.finish()).view()); }
+
+ private:
+  void add(int level, ByteSpan bytes) override { levels_.add(level, bytes); }
+
+  OutputFile& file_;
+  uint64_t head_offset_;
+  ZstdLevelWriter levels_;
+};
+
+std::unique_ptr<Encoder> make_encoder(OutputFile& file, const OutputLayout& layout) {
+  std::vector<Ktx2Level> places(layout.levels);
+  const uint64_t head_offset = file.reserve(make_head(layout, places).size());
+  if (layout.compression == Compression::zstd) return std::make_unique<ZstdEncoder>(file, layout, head_offset);
+
+  // The smallest level comes first in the file.
+  const uint64_t alignment = std::lcm(texel_format(layout).block_bytes, 4);
+  std::vector<uint64_t> offsets(layout.levels);
+  for (int level = layout.levels - 1; level >= 0; --level) {
+    const std::vector<std::byte> padding(divide_up(file.size(), alignment) * alignment - file.size());
+    file.append(padding);
+    const uint64_t bytes = texture_level_bytes(layout, level);
+    offsets[level] = file.reserve(bytes);
+    places[level] = {.offset = offsets[level], .length = bytes, .uncompressed_length = bytes};
+  }
+  file.write_at(head_offset, make_head(layout, places).view());
+  return make_placing_encoder(file, layout, std::move(offsets));
 }
 
 }  // namespace
