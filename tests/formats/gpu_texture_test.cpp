@@ -1,13 +1,15 @@
 // Offsets and values are those of Microsoft's DDS reference and the Khronos KTX 2.0 specification.
-#include <cmath>
-#include <cstring>
+#include <fmt/core.h>
 
+#include <cmath>
+
+#include "pipeline/formats/image_file.h"
+#include "pipeline/formats/record.h"
+#include "tests/support/texture_file.h"
 #include "tests/support/workspace.h"
 
 namespace normbake::test {
 namespace {
-
-using Words = std::vector<uint32_t>;
 
 class GpuTexture : public Workspace {
  protected:
@@ -18,30 +20,57 @@ class GpuTexture : public Workspace {
         image_of(Field::of({37, 10}, [](int x, int y) { return 3 * std::sin(x / 9.0) * std::cos(y / 7.0); }), "float"));
   }
 
-  static Words words(const std::string& file, size_t offset, size_t count) {
-    Words result(count);
-    std::memcpy(result.data(), &file.at(offset), 4 * count);
-    return result;
-  }
-
   /// 37x10, 18x5, 9x2, 4x1, 2x1, 1x1
   static constexpr std::array<uint32_t, 6> kBc5Bytes{480, 160, 48, 16, 16, 16};
 };
 
 TEST_F(GpuTexture, DdsFieldByField) {
-  ok("normbake planar in.tif -o o.dds --amplitude 1");
+  ok("normbake planar in.tif -o o.dds --amplitude 1 --dds-header dx10");
   const std::string file = read_text("o.dds");
   EXPECT_EQ(file.substr(0, 4), "DDS ");
   EXPECT_EQ(words(file, 4, 7), (Words{124, 0xa1007, 10, 37, 480, 0, 6}));
   EXPECT_EQ(words(file, 76, 8), (Words{32, 4, 0x30315844, 0, 0, 0, 0, 0}));
   EXPECT_EQ(words(file, 108, 10), (Words{0x401008, 0, 0, 0, 0, 83, 3, 0, 1, 0}));
   EXPECT_EQ(file.size(), 148 + 736);
+  EXPECT_STREQ(&file[32], "NBAKopengl exy");
 
   ok("normbake planar in.tif -o plain.dds --amplitude 1 --compression none --mips false");
   const std::string plain = read_text("plain.dds");
   EXPECT_EQ(words(plain, 4, 7), (Words{124, 0x100f, 10, 37, 148, 0, 1}));
   EXPECT_EQ(words(plain, 76, 9), (Words{32, 0x41, 0, 32, 0xff, 0xff00, 0xff0000, 0xff000000, 0x1000}));
   EXPECT_EQ(plain.size(), 128 + 1480);
+}
+
+TEST_F(GpuTexture, TheOldHeaderIsNvcompresssButForTheSignature) {
+  const auto unsigned_header = [](const std::string& path) { return read_text(path).substr(0, 128).erase(32, 44); };
+  ok("normbake planar in.tif -o n.png --depth 8 --amplitude 1");
+  for (const auto& [ours, theirs] :
+       {std::pair{"--codec bc5", "-normal -bc5"}, std::pair{"--codec bc3nm", "-normal -bc3n"},
+        std::pair{"--map slope", "-bc4"}, std::pair{"--map slope,0", "-bc5"}}) {
+    ok(fmt::format("normbake planar in.tif -o ours.dds --amplitude 1 {}; nvcompress {} n.png theirs.dds", ours,
+                   theirs));
+    EXPECT_EQ(unsigned_header("ours.dds"), unsigned_header("theirs.dds")) << ours;
+    EXPECT_EQ(read_text("ours.dds").size(), read_text("theirs.dds").size()) << ours;
+  }
+}
+
+TEST_F(GpuTexture, NvdecompressFindsXAndYInTheOldHeadersCodecs) {
+  ok("normbake planar in.tif -o exact.png --amplitude 1\n"
+     "for codec in bc5 bc3nm; do\n"
+     "  normbake planar in.tif -o o.dds --amplitude 1 --codec $codec; nvdecompress o.dds\n"
+     "  normbake compare exact.png o.tga --max-angle 3\n"
+     "done");
+}
+
+TEST_F(GpuTexture, TheRecordSurvivesInADds) {
+  for (const char* options :
+       {"--convention directx --encoding hemi-octahedral --up x --swizzle -z,-y,x --alpha curvature --codec none",
+        "--map bent-normal --convention directx --codec bc3nm", "--map hillshade", "--map height --stretch -3.5,3.25",
+        "--map y,roughness,occlusion,curvature --convention directx", "--map slope,0.25,1"}) {
+    ok(fmt::format("normbake planar in.tif --amplitude 1 -o o.dds -o o.ktx2 {}", options));
+    const std::optional<OutputRecord> record = OutputRecord::parse(open_image("o.dds").metadata.description);
+    EXPECT_EQ(record.value_or(OutputRecord{}).to_text(), open_image("o.ktx2").metadata.description);
+  }
 }
 
 TEST_F(GpuTexture, Ktx2FieldByField) {
@@ -56,7 +85,7 @@ TEST_F(GpuTexture, Ktx2FieldByField) {
   EXPECT_EQ(file.substr(284, 24), std::string("\x12\0\0\0KTXorientation\0rd\0\0\0", 24));
 
   size_t end = file.size();
-  size_t in_dds = 148;
+  size_t in_dds = 128;
   for (size_t level = 0; level < kBc5Bytes.size(); ++level) {
     const uint32_t bytes = kBc5Bytes[level];
     end -= bytes;
@@ -82,7 +111,7 @@ TEST_F(GpuTexture, OtherReadersDecodeEveryLevelOfTheDds) {
       ASSERT_NEAR(plain.at(x, y, i % 2), exact.at(x, y, i % 2), 0.6 / 255) << level;
     }
   }
-  EXPECT_THAT(ok("nvddsinfo o.dds"), AllOf(HasSubstr("BC5_UNORM"), HasSubstr("Mipmap count: 6")));
+  EXPECT_THAT(ok("nvddsinfo o.dds"), AllOf(HasSubstr("ATI2"), HasSubstr("Mipmap count: 6")));
 }
 
 TEST_F(GpuTexture, OurReaderKnowsEveryRecordedEncoding) {

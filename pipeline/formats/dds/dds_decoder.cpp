@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/formats/gpu/gpu_containers.h"
+#include "pipeline/formats/dds/dds_record.h"
 #include "pipeline/formats/gpu/gpu_texture_decoder.h"
 #include "pipeline/formats/pixel_rows.h"
-#include "pipeline/text/text.h"
 
 namespace normbake {
 namespace {
@@ -66,13 +65,13 @@ const std::vector<PlainFormat>& plain_formats() {
   return all;
 }
 
+/// One that OpenImageIO decodes.
 struct BlockFormat {
   Codes codes;
-  const BlockCodec* codec = nullptr;  ///< null if OpenImageIO decodes it
 };
 
-std::vector<BlockFormat> list_block_formats() {
-  std::vector<BlockFormat> all{
+const std::vector<BlockFormat>& block_formats() {
+  static const std::vector<BlockFormat> all{
       {{{71, 70, 72}, {four_cc("DXT1")}}},                                    // BC1
       {{{74, 73, 75}, {four_cc("DXT3"), four_cc("DXT2")}}},                   // BC2
       {{{77, 76, 78}, {four_cc("DXT5"), four_cc("DXT4"), four_cc("RXGB")}}},  // BC3
@@ -80,13 +79,6 @@ std::vector<BlockFormat> list_block_formats() {
       {{{96}, {}}},                                                           // signed BC6H
       {{{98, 97, 99}, {}}},                                                   // BC7
   };
-  // The first match counts, so normbake's own codecs go before OpenImageIO's.
-  for (const BlockCodec& codec : block_codecs()) all.insert(all.begin(), {{codec.dxgi, codec.four_cc}, &codec});
-  return all;
-}
-
-const std::vector<BlockFormat>& block_formats() {
-  static const std::vector<BlockFormat> all = list_block_formats();
   return all;
 }
 
@@ -105,6 +97,12 @@ struct Headers {
       if (std::ranges::count(codes, dxgi.value_or(basic.four_cc_code)) > 0) return &format;
     }
     return nullptr;
+  }
+
+  /// Null unless one of normbake's own codecs reads the file.
+  [[nodiscard]] const BlockCodec* find_codec(std::string_view record) const {
+    if (dxgi) return codec_of_file(&BlockCodec::dxgi, *dxgi, record);
+    return codec_of_file(&BlockCodec::four_cc, basic.four_cc_code, record);
   }
 
   DdsHeader basic;
@@ -141,12 +139,6 @@ uint64_t row_pitch(const DdsHeader& header, uint64_t pixel_bytes, uint64_t store
   return (header.flags & kHasPitch) != 0 && fits && stored_bytes % tight_levels != 0 ? declared : tight;
 }
 
-std::string record_of(const DdsHeader& header) {
-  std::string record(header.reserved.begin(), std::ranges::find(header.reserved, '\0'));
-  for (const auto& [full, abbreviated] : kDdsAbbreviations) record = replace_all(record, abbreviated, full);
-  return record;
-}
-
 }  // namespace
 
 std::unique_ptr<Decoder> open_plain_dds(const Path& path) {
@@ -158,10 +150,10 @@ std::unique_ptr<Decoder> open_plain_dds(const Path& path) {
     throw Error(path, "a volume texture holds no height map; export one slice");
   }
   Metadata metadata{.format = "DDS", .description = record_of(header)};
-  if (const BlockFormat* blocks = headers.find_in(block_formats())) {
-    if (blocks->codec == nullptr) return nullptr;
-    return open_blocks(std::move(file), headers.bytes(), size, *blocks->codec, std::move(metadata));
+  if (const BlockCodec* codec = headers.find_codec(metadata.description)) {
+    return open_blocks(stored_level(std::move(file), headers.bytes()), size, *codec, std::move(metadata));
   }
+  if (headers.find_in(block_formats()) != nullptr) return nullptr;
 
   std::optional<PixelFormat> pixel;
   if (const PlainFormat* plain = headers.find_in(plain_formats())) pixel = plain->pixel;

@@ -4,8 +4,8 @@
 
 namespace normbake {
 
-/// The top level of an uncompressed, BC4 or BC5 texture. OpenImageIO cuts those to 8 bits, refuses them or never ends.
-/// Null for the other block formats, which are left to it.
+/// The top level of an uncompressed, BC4 or BC5 texture, or of normbake's BC3nm. OpenImageIO cuts those to 8 bits,
+/// refuses them or never ends. Null for the other block formats, which are left to it.
 [[nodiscard]] std::unique_ptr<Decoder> open_plain_dds(const Path& path);
 
 /// The whole file, if OpenImageIO would not know its block format by the code that it has, with the usual code instead.

@@ -1,7 +1,7 @@
-#include "pipeline/formats/gpu/gpu_containers.h"
+#include "pipeline/formats/dds/dds_record.h"
 #include "pipeline/formats/gpu/gpu_texture_encoder.h"
+#include "pipeline/formats/record.h"
 #include "pipeline/formats/writer.h"
-#include "pipeline/text/text.h"
 
 namespace normbake {
 namespace {
@@ -14,15 +14,23 @@ constexpr uint32_t kPixelsFourCc = 0x4;
 constexpr uint32_t kPixelsAlpha = 0x1;
 constexpr uint32_t kPixelsRgb = 0x40;
 constexpr uint32_t kPixelsLuminance = 0x20000;
+constexpr uint32_t kPixelsNormal = 0x80000000;  // NVIDIA's addition
 constexpr uint32_t kCapsTexture = 0x1000;
 constexpr uint32_t kCapsComplexWithMips = 0x400008;
 
 void describe_blocks(const OutputLayout& layout, DdsHeader& header) {
   header.flags |= kFlagLinearSize;
-  header.pitch_or_linear_size = GpuTextureEncoder::level_bytes(layout, 0);
+  header.pitch_or_linear_size = texture_level_bytes(layout, 0);
   header.pixel_flags = kPixelsFourCc;
-  // The DX10 header, because readers disagree about which half of an "ATI2" block is red.
-  header.four_cc_code = four_cc("DX10");
+  if (layout.dds_header == DdsHeaderKind::dx10) {
+    header.four_cc_code = four_cc("DX10");
+    return;
+  }
+  // The rest is as nvcompress writes it, since that is what readers are tested with.
+  header.four_cc_code = layout.codec->four_cc.at(0);
+  if (records_vector(layout.description)) header.pixel_flags |= kPixelsNormal;
+  // ATI's own "ATI2" had Y first. This says that X is.
+  if (header.four_cc_code == four_cc("ATI2")) header.bits_per_pixel = four_cc("A2XY");
 }
 
 void describe_samples(const OutputLayout& layout, DdsHeader& header) {
@@ -39,12 +47,6 @@ void describe_samples(const OutputLayout& layout, DdsHeader& header) {
   }
 }
 
-std::string short_record(const std::string& description) {
-  std::string record = description.substr(0, description.find(" globe="));
-  for (const auto& [full, abbreviated] : kDdsAbbreviations) record = replace_all(record, full, abbreviated);
-  return record;
-}
-
 std::unique_ptr<Encoder> make_encoder(OutputFile& file, const OutputLayout& layout) {
   DdsHeader header;
   header.flags = kRequiredFlags;
@@ -56,24 +58,25 @@ std::unique_ptr<Encoder> make_encoder(OutputFile& file, const OutputLayout& layo
     header.flags |= kFlagMipCount;
     header.caps[0] |= kCapsComplexWithMips;
   }
-  short_record(layout.description).copy(header.reserved.data(), header.reserved.size());
+  store_record(layout.description, header);
 
-  Bytes head;
   if (layout.codec != nullptr) {
     describe_blocks(layout, header);
-    append_struct(header, head);
-    append_struct(DdsExtension{.dxgi_format = layout.codec->dxgi.at(0)}, head);
   } else {
     describe_samples(layout, header);
-    append_struct(header, head);
   }
+
+  Bytes head;
+  append_struct(header, head);
+  if (header.four_cc_code == four_cc("DX10"))
+    append_struct(DdsExtension{.dxgi_format = layout.codec->dxgi.at(0)}, head);
   file.append(head.view());
 
   std::vector<uint64_t> offsets(layout.levels);
   for (int level = 0; level < layout.levels; ++level) {
-    offsets[level] = file.reserve(GpuTextureEncoder::level_bytes(layout, level));
+    offsets[level] = file.reserve(texture_level_bytes(layout, level));
   }
-  return std::make_unique<GpuTextureEncoder>(file, layout, std::move(offsets));
+  return make_placing_encoder(file, layout, std::move(offsets));
 }
 
 }  // namespace
