@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/formats/formats.h"
+#include "pipeline/formats/gpu/moved_channels.h"
 #include "pipeline/inspect/picture.h"
 #include "pipeline/plan/memory_plan.h"
 #include "pipeline/platform/paths.h"
@@ -34,6 +35,23 @@ std::vector<int> vector_channels(const ImageFile& file, bool has_alpha) {
               "is no normal map: it has no red and green; if it is a height map, bake it with 'normbake planar'");
 }
 
+/// The channels of x, y and, if it is there, z in a packed list. Throws for any other content.
+std::vector<int> listed_axes(const ImageFile& file, const Content& content) {
+  const std::vector<int> named = channels_named(file.metadata, "rgba");
+  std::vector<int> channels;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto part = std::ranges::find_if(content.parts, [&](const Content::Part& candidate) {
+      return candidate.map == find_map(kNormalPlane) && candidate.axis == axis;
+    });
+    const auto position = static_cast<int>(part - content.parts.begin());
+    if (part == content.parts.end() || position >= file.layout.channels) break;
+    channels.push_back(position < std::ssize(named) ? named[position] : position);
+  }
+  if (channels.size() < 2)
+    throw Error(file.path, "is no normal map: it was baked with 'map: " + content.to_text() + "'");
+  return channels;
+}
+
 }  // namespace
 
 NormalMap::NormalMap(const Path& path, Cancel cancel) : raster_(Raster::open(path)), cache_(cancel) {
@@ -44,7 +62,16 @@ NormalMap::NormalMap(const Path& path, Cancel cancel) : raster_(Raster::open(pat
   format_ = record.value_or(OutputRecord{.alpha = find_map(kMaskPlane)});
 
   const int alpha = find_channel(metadata, "a");
-  for (const int index : vector_channels(file, alpha >= 0)) colors_.push_back(channel(index));
+  std::vector<int> indices;
+  if (!format_.content.is_vector()) {
+    indices = listed_axes(file, format_.content);
+  } else if (const auto moved = recorded_ ? std::nullopt : moved_vector_channels(file)) {
+    indices.assign(moved->begin(), moved->end());
+    format_.alpha = nullptr;
+  } else {
+    indices = vector_channels(file, alpha >= 0);
+  }
+  for (const int index : indices) colors_.push_back(channel(index));
   if (alpha >= 0 && format_.alpha == find_map(kMaskPlane)) mask_ = channel(alpha);
   full_scale_ = metadata.max_value.value_or(1 / interpret_channel(file, 0).values.scale);
 
