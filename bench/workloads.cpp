@@ -233,6 +233,8 @@ std::vector<Workload> make_workloads() {
     add_inspections(all, side);
   }
   add_relief(all);
+  add_codecs(all);
+  add_cog(all);
   add_compression(all);
   add_batches(all);
   add_nightly_runs(all);

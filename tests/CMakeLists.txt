@@ -36,6 +36,14 @@ set_source_files_properties(support/workspace.cpp PROPERTIES COMPILE_DEFINITIONS
 target_compile_options(pipeline_tests PRIVATE -O0)
 add_dependencies(pipeline_tests normbake normbake-samples)
 
+# Mesa's software driver, as the judge of the block codecs. It too is built without the sanitizers.
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+add_executable(mesa_decode support/mesa_decode.cpp)
+target_compile_features(mesa_decode PRIVATE cxx_std_20)
+target_link_libraries(mesa_decode PRIVATE OpenGL::OpenGL OpenGL::EGL)
+set_target_properties(mesa_decode PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(pipeline_tests mesa_decode)
+
 # The library in a program that has its own use for GDAL, PROJ and OpenImageIO.
 normbake_tests(host_tests host/host.cpp support/workspace.cpp)
 target_link_libraries(host_tests PRIVATE normbake::pipeline normbake_sample_images fmt::fmt GTest::gmock)

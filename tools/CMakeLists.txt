@@ -8,6 +8,9 @@ normbake_target(normbake)
 normbake_check_room(normbake "${CMAKE_CURRENT_SOURCE_DIR}/normbake" CALLS_OS)
 target_link_libraries(normbake PRIVATE normbake::pipeline CLI11::CLI11 fmt::fmt)
 add_dependencies(normbake normbake_oiio normbake_gdal)
+if(TARGET normbake_astc)
+  add_dependencies(normbake normbake_astc)
+endif()
 
 # Generated images, for the examples, the tests and the benchmarks.
 add_library(normbake_sample_images STATIC samples/image_io.cpp samples/surfaces.cpp)

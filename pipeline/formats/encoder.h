@@ -27,8 +27,9 @@ struct OutputLayout {
   const Plane* mask = &kMaskPlane;  ///< 0 at those pixels
   Compression compression = Compression::fast;
   const BlockCodec* codec = nullptr;  ///< of a GPU texture; null for plain samples
-  int levels = 1;                     ///< with the base level
-  int band_rows = 0;                  ///< at every level; a power of two, 16 or more
+  DdsHeaderKind dds_header = DdsHeaderKind::legacy;
+  int levels = 1;     ///< with the base level
+  int band_rows = 0;  ///< at every level; a power of two, 16 or more
   std::string description;
   std::optional<Georeference> georeference;
 

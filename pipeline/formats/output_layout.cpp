@@ -203,6 +203,7 @@ OutputLayout plan_layout(const Path& path, const OutputSettings& given, const Ba
   OutputLayout layout = plain_layout(path, packing, bake.size, bake.band_rows);
   layout.maps = map_settings_of(settings, bake);
   layout.compression = settings.compression;
+  layout.dds_header = settings.dds_header;
   layout.codec = codec_for(writer, settings);
   if (layout.codec != nullptr) layout.packing = layout.codec->input_packing(packing);
   const bool mips_by_default = writer.kind == Writer::Kind::gpu_texture;

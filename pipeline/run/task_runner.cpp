@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "pipeline/formats/gpu/codec_choice.h"
 #include "pipeline/plan/own_outputs.h"
 #include "pipeline/platform/paths.h"
 #include "pipeline/platform/too_little_memory.h"
@@ -197,6 +198,10 @@ void TaskRunner::prepare_commit(Attempt& attempt, const Scene& scene, const Rect
   // The kernel's warning is about a whole surface: one tile may well be all sky.
   const bool is_tile = attempt.task.scene != nullptr;
   attempt.warning = is_tile ? setup.warning : setup.warning_after_bake();
+  for (const auto& output : attempt.outputs) {
+    const std::string warning = describe_partial_blocks(output->file.name(), output->layout);
+    if (!warning.empty()) attempt.warning += (attempt.warning.empty() ? "" : ". Also, ") + warning;
+  }
 }
 
 void TaskRunner::commit(Attempt& attempt) const {
