@@ -3,99 +3,39 @@
 #include <algorithm>
 
 #include "pipeline/formats/formats.h"
-#include "pipeline/formats/gpu/moved_channels.h"
 #include "pipeline/inspect/picture.h"
 #include "pipeline/plan/memory_plan.h"
 #include "pipeline/platform/paths.h"
 #include "pipeline/platform/too_little_memory.h"
+#include "pipeline/surface/vector_channels.h"
 
 namespace normbake {
-namespace {
-
-/// The channels with these one-letter names, up to the first that is missing.
-std::vector<int> channels_named(const Metadata& metadata, std::string_view letters) {
-  std::vector<int> found;
-  for (const char letter : letters) {
-    const int index = find_channel(metadata, std::string(1, letter));
-    if (index < 0) break;
-    found.push_back(index);
-  }
-  return found;
-}
-
-/// The two or three channels that hold the vectors. Throws if the file has none such.
-std::vector<int> vector_channels(const ImageFile& file, bool has_alpha) {
-  for (const std::string_view letters : {"rgb", "xyz"}) {
-    std::vector<int> named = channels_named(file.metadata, letters);
-    if (named.size() >= 2) return named;
-  }
-  const int colors = file.layout.channels - (has_alpha ? 1 : 0);
-  if (colors == 3) return {0, 1, 2};
-  throw Error(file.path,
-              "is no normal map: it has no red and green; if it is a height map, bake it with 'normbake planar'");
-}
-
-/// The channels of x, y and, if it is there, z in a packed list. Throws for any other content.
-std::vector<int> listed_axes(const ImageFile& file, const Content& content) {
-  const std::vector<int> named = channels_named(file.metadata, "rgba");
-  std::vector<int> channels;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto part = std::ranges::find_if(content.parts, [&](const Content::Part& candidate) {
-      return candidate.map == find_map(kNormalPlane) && candidate.axis == axis;
-    });
-    const auto position = static_cast<int>(part - content.parts.begin());
-    if (part == content.parts.end() || position >= file.layout.channels) break;
-    channels.push_back(position < std::ssize(named) ? named[position] : position);
-  }
-  if (channels.size() < 2)
-    throw Error(file.path, "is no normal map: it was baked with 'map: " + content.to_text() + "'");
-  return channels;
-}
-
-}  // namespace
 
 NormalMap::NormalMap(const Path& path, Cancel cancel) : raster_(Raster::open(path)), cache_(cancel) {
   const ImageFile& file = *raster_.file;
-  const Metadata& metadata = file.metadata;
-  const std::optional<OutputRecord> record = OutputRecord::parse(metadata.description);
-  recorded_ = record.has_value();
-  format_ = record.value_or(OutputRecord{.alpha = find_map(kMaskPlane)});
-
-  const int alpha = find_channel(metadata, "a");
-  std::vector<int> indices;
-  if (!format_.content.is_vector()) {
-    indices = listed_axes(file, format_.content);
-  } else if (const auto moved = recorded_ ? std::nullopt : moved_vector_channels(file)) {
-    indices.assign(moved->begin(), moved->end());
-    format_.alpha = nullptr;
-  } else {
-    indices = vector_channels(file, alpha >= 0);
-  }
-  for (const int index : indices) colors_.push_back(channel(index));
-  if (alpha >= 0 && format_.alpha == find_map(kMaskPlane)) mask_ = channel(alpha);
-  full_scale_ = metadata.max_value.value_or(1 / interpret_channel(file, 0).values.scale);
-
-  if (colors_.size() == 2 && format_.vectors.encoding == Encoding::xyz) format_.vectors.encoding = Encoding::xy;
-  if (format_.vectors.encoding != Encoding::xyz) colors_.resize(2);
-  if (!recorded_ && !is_unsigned(file.layout.type) && holds_negative_values())
-    format_.vectors.range = Range::signed_unit;
+  const VectorChannels channels = VectorChannels::of(file);
+  recorded_ = channels.record.has_value();
+  format_ = channels.record.value_or(OutputRecord{.knows_convention = false});
+  format_.vectors = channels.format;
+  full_scale_ = channels.full_scale;
+  for (const int index : channels.values) colors_.push_back(channel(index));
+  if (recorded_ ? channels.records_a_mask() : channels.alpha >= 0) mask_ = channel(channels.alpha);
+  if (!recorded_ && !is_unsigned(file.layout.type) && holds_signed_values()) format_.vectors.range = Range::signed_unit;
 }
 
 SourcePtr NormalMap::channel(int index) const { return raster_.source(unit_recipe(*raster_.file, index)); }
 
-bool NormalMap::holds_negative_values() const {
-  constexpr double kRinging = -0.05;  // what a resampling filter may leave in an unsigned map
+bool NormalMap::holds_signed_values() const {
   std::vector<double> row(size().width);
   const std::array readers{colors_[0]->reader(cache_), colors_[1]->reader(cache_)};
-  bool all_flat = true;
-  for (int y = 0; y < size().height; ++y) {
+  ValueRange range;
+  for (int y = 0; y < size().height && range.low >= kRinging; ++y) {
     for (const auto& reader : readers) {
       reader->read(0, y, row);
-      if (std::ranges::any_of(row, [](double value) { return value < kRinging; })) return true;
-      all_flat &= std::ranges::none_of(row, [](double value) { return value > 0.25; });
+      range.include(range_of(row));
     }
   }
-  return all_flat;  // a gentle signed map lies around 0, and an unsigned one around one half
+  return are_signed(range);
 }
 
 uint64_t NormalMap::bytes_for(int slots, int band_rows) const {

@@ -41,7 +41,7 @@ class NormalMap {
 
  private:
   [[nodiscard]] SourcePtr channel(int index) const;
-  [[nodiscard]] bool holds_negative_values() const;
+  [[nodiscard]] bool holds_signed_values() const;
 
   Raster raster_;
   bool recorded_ = false;

@@ -1,5 +1,7 @@
 #include "pipeline/surface/vector_channels.h"
 
+#include "pipeline/formats/gpu/moved_channels.h"
+
 namespace normbake {
 namespace {
 
@@ -26,13 +28,37 @@ std::vector<int> vector_channels(const ImageFile& file, bool has_alpha) {
               "is no normal map: it has no red and green; if it is a height map, bake it with 'normbake planar'");
 }
 
+/// The channels of x, y and, if it is there, z in a packed list. Throws for any other content.
+std::vector<int> listed_axes(const ImageFile& file, const Content& content) {
+  const std::vector<int> named = channels_named(file.metadata, "rgba");
+  std::vector<int> channels;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto part = std::ranges::find_if(content.parts, [&](const Content::Part& candidate) {
+      return candidate.map == find_map(kNormalPlane) && candidate.axis == axis;
+    });
+    const auto position = static_cast<int>(part - content.parts.begin());
+    if (part == content.parts.end() || position >= file.layout.channels) break;
+    channels.push_back(position < std::ssize(named) ? named[position] : position);
+  }
+  if (channels.size() < 2)
+    throw Error(file.path, "is no normal map: it was baked with 'map: " + content.to_text() + "'");
+  return channels;
+}
+
 }  // namespace
 
 VectorChannels VectorChannels::of(const ImageFile& file) {
   VectorChannels found{.record = OutputRecord::parse(file.metadata.description),
                        .alpha = find_channel(file.metadata, "a")};
   if (found.record) found.format = found.record->vectors;
-  found.values = vector_channels(file, found.alpha >= 0);
+  if (found.record && !found.record->content.is_vector()) {
+    found.values = listed_axes(file, found.record->content);
+  } else if (const auto moved = found.record ? std::nullopt : moved_vector_channels(file)) {
+    found.values.assign(moved->begin(), moved->end());
+    found.alpha = -1;
+  } else {
+    found.values = vector_channels(file, found.alpha >= 0);
+  }
   found.full_scale = file.metadata.max_value.value_or(1 / interpret_channel(file, 0).values.scale);
   if (found.values.size() == 2 && found.format.encoding == Encoding::xyz) found.format.encoding = Encoding::xy;
   if (found.format.encoding != Encoding::xyz) found.values.resize(2);

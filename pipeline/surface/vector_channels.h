@@ -32,6 +32,9 @@ struct VectorChannels {
 /// In 0..1; 1 for a file without.
 [[nodiscard]] SourcePtr alpha_source(const Surface& surface);
 
+/// The lowest value that a resampling filter may leave in an unsigned map.
+inline constexpr double kRinging = -0.05;
+
 /// Whether floats without a record, whose X and Y lie in this range, are signed.
 [[nodiscard]] inline bool are_signed(const ValueRange& stored) {
   constexpr double kRinging = -0.05;                    // what a resampling filter may leave in an unsigned map
