@@ -178,6 +178,28 @@ Ground true_ground(const Georeference& place, Size size) {
   return {[scale = ground_scale(place, {})](int, int) { return scale; }};
 }
 
+std::optional<double> middle_latitude(const Georeference& place, Size size) {
+  const Crs& crs = place.crs;
+  const double y = place.y_at(size.width / 2.0, size.height / 2.0) * crs.unit;
+  if (crs.kind == Crs::Kind::geographic) return y;
+  if (crs.kind == Crs::Kind::web_mercator) return std::atan(std::sinh(y / crs.semi_major));
+  return std::nullopt;
+}
+
+std::array<double, 2> pixel_in_metres(const Georeference& place, double latitude) {
+  const Crs& crs = place.crs;
+  double along_x = crs.unit;
+  double along_y = crs.unit;
+  if (crs.kind == Crs::Kind::geographic) {
+    along_y *= crs.semi_major;
+    along_x = along_y * std::cos(latitude);
+  } else if (crs.kind == Crs::Kind::web_mercator) {
+    along_x = along_y = crs.unit * std::cos(latitude);
+  }
+  const auto& t = place.transform;
+  return {std::hypot(t[1] * along_x, t[4] * along_y), std::hypot(t[2] * along_x, t[5] * along_y)};
+}
+
 Graticule graticule_of(const Georeference& place, Size size) {
   const Crs& crs = place.crs;
   const auto& t = place.transform;
@@ -210,8 +232,7 @@ Graticule graticule_of(const Georeference& place, Size size) {
     if (fits) return {xs[0] + (step_l - longitudes) / 2, ys[0] + (step_p - latitudes) / 2, step_l, step_p};
   }
   throw Error(
-      "its columns and rows are not longitudes and latitudes; bake it with 'planar', or warp it to degrees with "
-      "gdalwarp -r cubic");
+      "its columns and rows are not longitudes and latitudes; bake it with 'planar', or give a 'crs' in degrees");
 }
 
 }  // namespace normbake

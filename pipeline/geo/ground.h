@@ -12,6 +12,12 @@ namespace normbake {
 /// The true ground scale at each pixel, towards the CRS's east and north, in `Crs::ground_unit`.
 [[nodiscard]] Ground true_ground(const Georeference& place, Size size);
 
+/// The latitude of a grid's middle in radians, if its pixels' ground size follows from that.
+[[nodiscard]] std::optional<double> middle_latitude(const Georeference& place, Size size);
+
+/// About the width and height of a pixel in metres, if the grid lay at that latitude.
+[[nodiscard]] std::array<double, 2> pixel_in_metres(const Georeference& place, double latitude);
+
 /// The longitudes and latitudes of an equirectangular grid. Throws for any other.
 [[nodiscard]] Graticule graticule_of(const Georeference& place, Size size);
 

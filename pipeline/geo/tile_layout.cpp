@@ -8,8 +8,7 @@
 #include <set>
 
 #include "normbake/error.h"
-#include "pipeline/geo/gdal_crs.h"
-#include "pipeline/platform/plugin.h"
+#include "pipeline/geo/projection.h"
 
 namespace normbake {
 namespace {
@@ -106,52 +105,47 @@ TileLayout layout_by_address(const Tiles& tiles, std::span<const TileAddress> ad
   return layout;
 }
 
-TileLayout layout_by_georeference(const Tiles& tiles) {
-  constexpr std::string_view kWarp = "bring them to one grid with gdalwarp -r cubic";
-  constexpr double kTolerance = 0.01;  // pixels
-  const Tile first = tiles.at(0);
-  const Georeference base = first.georeference.value_or(Georeference{});
-  std::set<std::string_view> same_crs;
-  std::vector<Corner> corners;
+std::vector<TileLayer> layers_by_georeference(const Tiles& tiles) {
+  struct Group {
+    Georeference base;
+    std::vector<size_t> members;
+    std::vector<Corner> corners;
+  };
+  std::vector<Group> groups;
   for (size_t i = 0; i < tiles.count; ++i) {
     const Tile tile = tiles.at(i);
     if (!tile.georeference) {
       throw Error(std::string(tile.path),
                   "has no georeferencing to place it in a mosaic; use a pattern with {x} and {y} instead");
     }
-    const Georeference& own = *tile.georeference;
-    if (own.crs.definition != base.crs.definition && !same_crs.contains(own.crs.definition)) {
-      if (own.crs.definition.empty() || base.crs.definition.empty() ||
-          !NORMBAKE_PLUGIN("gdal", normbake_same_crs)(own.crs.definition, base.crs.definition)) {
-        throw disagreement(tile, first, fmt::format("its CRS ({}) is not that ({}) of", own.crs.name, base.crs.name),
-                           kWarp);
-      }
-      same_crs.insert(own.crs.definition);
-    }
-    const auto on_base = [&](double column, double row) {
-      const auto& t = base.transform;
-      const double x = own.x_at(column, row) - t[0];
-      const double y = own.y_at(column, row) - t[3];
-      const double determinant = t[1] * t[5] - t[2] * t[4];
-      return Corner{(x * t[5] - y * t[2]) / determinant, (y * t[1] - x * t[4]) / determinant};
+    const auto corner_in = [&](const Group& group) {
+      return corner_on_grid(*tile.georeference, tile.size, group.base);
     };
-    const auto differs = [](const Corner& a, const Corner& b) {
-      return !(std::hypot(a[0] - b[0], a[1] - b[1]) < kTolerance);
-    };
-    const Corner corner = on_base(0, 0);
-    if (differs(on_base(tile.size.width, 0), {corner[0] + tile.size.width, corner[1]}) ||
-        differs(on_base(0, tile.size.height), {corner[0], corner[1] + tile.size.height})) {
-      throw disagreement(tile, first, "its pixel size differs from that of", kWarp);
-    }
-    corners.push_back({std::round(corner[0]), std::round(corner[1])});
-    if (differs(corner, corners.back()))
-      throw disagreement(tile, first, "lies a fraction of a pixel off the grid of", kWarp);
+    auto group = std::ranges::find_if(groups, [&](const Group& one) { return corner_in(one).has_value(); });
+    if (group == groups.end()) group = groups.insert(group, {*tile.georeference});
+    group->members.push_back(i);
+    group->corners.push_back(corner_in(*group).value_or(Corner{}));
   }
-  join_across_date_line(base, corners);
-  TileLayout layout;
-  const Corner origin = place(tiles, corners, layout);
-  layout.georeference = base.from(static_cast<int>(origin[0]), static_cast<int>(origin[1]));
-  return layout;
+  std::vector<TileLayer> layers;
+  for (Group& group : groups) {
+    join_across_date_line(group.base, group.corners);
+    TileLayer& layer = layers.emplace_back(TileLayer{std::move(group.members)});
+    const Tiles own{layer.tiles.size(), [&](size_t i) { return tiles.at(layer.tiles[i]); }};
+    const Corner origin = place(own, group.corners, layer.layout);
+    layer.layout.georeference = group.base.from(origin[0], origin[1]);
+  }
+  return layers;
+}
+
+std::optional<Corner> corner_on_grid(const Georeference& own, Size size, const Georeference& grid) {
+  constexpr double kTolerance = 0.01;  // pixels
+  const auto on_grid = [&](int column, int row) { return grid.pixel_at(own.x_at(column, row), own.y_at(column, row)); };
+  const auto agree = [](const Corner& a, const Corner& b) { return std::hypot(a[0] - b[0], a[1] - b[1]) < kTolerance; };
+  const Corner corner = on_grid(0, 0);
+  const Corner whole{std::round(corner[0]), std::round(corner[1])};
+  const bool fits = agree(corner, whole) && agree(on_grid(size.width, 0), {corner[0] + size.width, corner[1]}) &&
+                    agree(on_grid(0, size.height), {corner[0], corner[1] + size.height});
+  return fits && same_crs(own.crs, grid.crs) ? std::optional(whole) : std::nullopt;
 }
 
 }  // namespace normbake

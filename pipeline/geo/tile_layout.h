@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "normbake/plane.h"
 #include "pipeline/geo/georeference.h"
@@ -39,7 +40,17 @@ struct TileLayout {
 [[nodiscard]] TileLayout layout_by_address(const Tiles& tiles, std::span<const TileAddress> addresses, int overlap,
                                            bool y_runs_up);
 
-/// Places georeferenced tiles, which must share a CRS and a grid.
-[[nodiscard]] TileLayout layout_by_georeference(const Tiles& tiles);
+/// Tiles that share a CRS and a grid, and so are one image.
+struct TileLayer {
+  std::vector<size_t> tiles;  ///< their numbers, in ascending order
+  TileLayout layout;          ///< with their areas in that order
+};
+
+/// Places georeferenced tiles, in a layer for each of their grids.
+[[nodiscard]] std::vector<TileLayer> layers_by_georeference(const Tiles& tiles);
+
+/// The column and row of `grid` at which an image starts, if its pixels are pixels of that grid.
+[[nodiscard]] std::optional<std::array<double, 2>> corner_on_grid(const Georeference& own, Size size,
+                                                                  const Georeference& grid);
 
 }  // namespace normbake

@@ -14,6 +14,7 @@ namespace normbake {
 struct Settings {
   ReadSettings read;
   TileSettings tiles;
+  GridSettings grid;
   std::any kernel;  ///< a struct that only the kernel's own file knows
   OutputSettings output;
 

@@ -8,9 +8,8 @@ using OptionTable = std::vector<SharedOption>;
 
 static OptionTable join_tables() {
   const std::vector<OptionTable> tables{
-      NORMBAKE_ENTRY(OptionTable, input_options),
-      NORMBAKE_ENTRY(OptionTable, tile_options),
-      NORMBAKE_ENTRY(OptionTable, content_options),
+      NORMBAKE_ENTRY(OptionTable, input_options),   NORMBAKE_ENTRY(OptionTable, tile_options),
+      NORMBAKE_ENTRY(OptionTable, grid_options),    NORMBAKE_ENTRY(OptionTable, content_options),
       NORMBAKE_ENTRY(OptionTable, storage_options),
   };
   OptionTable all;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/padded_rows.h"
+#include "pipeline/surface/views.h"
 
 namespace normbake {
 namespace {
@@ -27,9 +28,22 @@ SurfaceRequest request_for(const SurfaceFiles& files, VerdictStore* store) {
                          .role = job.kernel->input,
                          .hints = job.kernel->hints(job.settings),
                          .read = job.settings.read,
-                         .tiles = job.settings.tiles};
+                         .tiles = job.settings.tiles,
+                         .grid = job.settings.grid,
+                         .web = files.web};
   if (store != nullptr && !files.files.empty()) request.verdict = store->recall(files);
   return request;
+}
+
+/// Makes a view of a surface's whole one of its window.
+void crop(const Rect& window, SceneView& view) {
+  view.source = cropped(view.source, window);
+  view.setup.kernel = cropped(std::move(view.setup.kernel), window);
+  if (view.georeference) view.georeference = view.georeference->from(window.x, window.y);
+  if (auto& globe = view.setup.globe) {
+    globe->first_longitude += window.x * globe->longitude_step;
+    globe->first_latitude += window.y * globe->latitude_step;
+  }
 }
 
 }  // namespace
@@ -39,7 +53,7 @@ Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictSto
   views_.push_back(set_up_view({}));
   if (surface_.settle_scale(views_[0].setup.relief)) views_[0] = set_up_view({});
   if (store != nullptr && !surface_.consulted().empty()) store->keep(files, surface_.verdict(), surface_.consulted());
-  if (!surface_.rasters().empty() && surface_.rasters()[0].to_own_grid != Orientation{})
+  if (!surface_.rasters().empty() && !surface_.is_regridded() && surface_.rasters()[0].to_own_grid != Orientation{})
     views_.push_back(set_up_view(surface_.rasters()[0].to_own_grid));
 
   SourcePtr source = surface_.source(views_[0].setup.fills);
@@ -49,10 +63,18 @@ Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictSto
     source = guarded(source, {is_texture});
   }
   for (SceneView& view : views_) view.source = oriented(source, view.from_north_up);
+  whole_source_ = source;
+  whole_kernel_ = views_[0].setup.kernel.get();
+  if (surface_.is_regridded()) crop(surface_.whole().window, views_[0]);
+}
+
+std::vector<Rect> Scene::parts_read(const Rect& area) const {
+  const Rect& window = surface_.whole().window;
+  return areas_read(*whole_kernel_, area.moved(window.x, window.y));
 }
 
 void Scene::visit_inputs(const Rect& area, const Source::FileVisitor& visit) const {
-  for (const Rect& read : areas_read(*north_up().setup.kernel, area)) north_up().source->visit_files(read, visit);
+  for (const Rect& read : parts_read(area)) whole_source_->visit_files(read, visit);
 }
 
 void Scene::check_unchanged(const Rect& area) const {
@@ -70,10 +92,7 @@ std::string Scene::fingerprint(const Rect& area) const {
   std::string text = fmt::format("{} {}", view.setup.fingerprint, surface_.may_have_nodata(area));
   for (const Rect& rect : {area, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
   // Where each neighbour lies counts, since a tile may move by its name alone.
-  for (const Rect& part : areas_read(*view.setup.kernel, area)) {
-    for (const size_t tile : surface_.tiles_in(part))
-      text += fmt::format(" {},{}", surface_.layout().areas[tile].x, surface_.layout().areas[tile].y);
-  }
+  for (const Rect& part : parts_read(area)) text += surface_.fingerprint(part);
   if (view.georeference) {
     text += view.georeference->crs.definition;
     for (const double term : view.georeference->transform) text += fmt::format(" {}", term);
@@ -83,10 +102,11 @@ std::string Scene::fingerprint(const Rect& area) const {
 
 SceneView Scene::set_up_view(Orientation orientation) const {
   SceneView view{.from_north_up = orientation};
-  if (const std::optional<Georeference>& place = surface_.layout().georeference)
-    view.georeference = place->flipped(surface_.size(), orientation.columns_reversed, orientation.rows_reversed);
-  const KernelInput input{.size = surface_.size(),
-                          .tile_width = surface_.rasters().empty() ? 0 : surface_.rasters()[0].size.width,
+  const Surface::Whole& whole = surface_.whole();
+  if (const std::optional<Georeference>& place = whole.georeference)
+    view.georeference = place->flipped(whole.size, orientation.columns_reversed, orientation.rows_reversed);
+  const KernelInput input{.size = whole.size,
+                          .tile_width = surface_.tile_width(),
                           .meaning = surface_.meaning(),
                           .verdict = surface_.verdict(),
                           .georeference = view.georeference,

@@ -11,6 +11,7 @@ struct SurfaceFiles {
   std::span<const InputMatch> files;
   bool is_tile_set = false;
   const ImageFile* in_memory = nullptr;  ///< what stands for the one file
+  std::optional<WebGrid> web;            ///< puts the surface on whole tiles of a web map
 };
 
 /// Keeps verdicts from one run to the next, so that a run with nothing to do decodes nothing.
@@ -56,10 +57,15 @@ class Scene {
 
  private:
   [[nodiscard]] SceneView set_up_view(Orientation orientation) const;
+  /// The parts of the surface's whole that a bake of `area` reads.
+  [[nodiscard]] std::vector<Rect> parts_read(const Rect& area) const;
 
   const Job& job_;
   Surface surface_;
   std::vector<SceneView> views_;
+  /// North up, and not yet cut to `bounds`. The view owns the kernel.
+  SourcePtr whole_source_;
+  const Kernel* whole_kernel_ = nullptr;
 };
 
 }  // namespace normbake

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace normbake {
 namespace {
@@ -97,7 +98,28 @@ std::vector<size_t> TileIndex::tiles_in(const Rect& area) const {
   return found;
 }
 
+bool TileIndex::covers(const Rect& area) const {
+  std::vector<Rect> parts;
+  for (const size_t tile : tiles_in(area)) {
+    const Rect part = areas_[tile].clipped(area);
+    if (part == area) return true;
+    parts.push_back(part);
+  }
+  // A gap starts on the first row, or right below a tile.
+  std::ranges::sort(parts, {}, &Rect::x);
+  std::set<int> rows{area.y};
+  for (const Rect& part : parts) rows.insert(std::min(part.bottom(), area.bottom() - 1));
+  return std::ranges::all_of(rows, [&](int y) {
+    int covered = area.x;
+    for (const Rect& part : parts) {
+      if (part.y <= y && y < part.bottom() && part.x <= covered) covered = std::max(covered, part.right());
+    }
+    return covered >= area.right();
+  });
+}
+
 SourcePtr mosaic_source(Size size, const TileIndex& index, std::vector<SourcePtr> tiles) {
+  if (tiles.size() == 1) return tiles[0];
   return std::make_shared<Mosaic>(size, index, std::move(tiles));
 }
 

@@ -16,6 +16,8 @@ class TileIndex {
   [[nodiscard]] const Rect& area_of(size_t tile) const { return areas_[tile]; }
   /// In ascending order.
   [[nodiscard]] std::vector<size_t> tiles_in(const Rect& area) const;
+  /// Whether tiles lie on all of `area`.
+  [[nodiscard]] bool covers(const Rect& area) const;
 
  private:
   std::span<const Rect> areas_;

@@ -23,9 +23,11 @@ class Source {
   virtual void visit_files(const Rect& area, const FileVisitor& visit) const = 0;
 
   /// Calls `BlockCache::prefetch` for the files under `area`, which may reach past the surface.
-  void prefetch(BlockCache& cache, const Rect& area) const;
+  virtual void prefetch(BlockCache& cache, const Rect& area) const;
   /// The size of the decoded blocks under `area`, which may reach past the surface.
-  [[nodiscard]] uint64_t block_bytes(const Rect& area) const;
+  [[nodiscard]] virtual uint64_t block_bytes(const Rect& area) const;
+  /// The working memory of a reader of rows that wide, if it is worth counting.
+  [[nodiscard]] virtual uint64_t reader_bytes(int /*width*/) const { return 0; }
 
  private:
   Size size_;

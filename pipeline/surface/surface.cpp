@@ -4,8 +4,13 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "pipeline/formats/raw/raw_decoder.h"
+#include "pipeline/geo/ground.h"
+#include "pipeline/surface/regrid.h"
+#include "pipeline/surface/views.h"
 
 namespace normbake {
 namespace {
@@ -46,6 +51,13 @@ std::vector<Expectation> idle_channels_of(const std::shared_ptr<ImageFile>& file
   return expectations;
 }
 
+/// The width and height in metres of a pixel in the middle of a layer.
+std::array<double, 2> middle_pixel(const PlacedLayer& placed) {
+  const TileLayout& layout = placed.layer().layout;
+  const Georeference& place = layout.georeference.value();
+  return pixel_in_metres(place, middle_latitude(place, layout.size).value_or(0));
+}
+
 }  // namespace
 
 Surface::Surface(SurfaceRequest request, const SurveyOptions& options)
@@ -55,6 +67,7 @@ Surface::Surface(SurfaceRequest request, const SurveyOptions& options)
       sampler_(rasters_, cache_, options.memory, options.cancel) {
   if (request_.role == InputRole::none) {
     layout_.size = request_.hints.size;
+    whole_ = {.size = layout_.size, .window = Rect::of(layout_.size)};
     index_ = std::make_unique<TileIndex>(layout_.areas);
     return;
   }
@@ -62,9 +75,12 @@ Surface::Surface(SurfaceRequest request, const SurveyOptions& options)
   open_rasters();
   lay_out();
   if (!request_.verdict) survey_and_lay_out(options.look);
+  choose_grid();
   index_ = std::make_unique<TileIndex>(layout_.areas);
   find_common_meaning();
 }
+
+Surface::~Surface() = default;
 
 void Surface::open_rasters() {
   if (request_.in_memory != nullptr) {
@@ -113,7 +129,7 @@ void Surface::survey_and_lay_out(Look look) {
   } else if (request_.hints.solid) {
     verdict_.solid = *request_.hints.solid;
   } else {
-    const std::vector<Rect>& areas = layout_.areas;
+    const std::vector<Rect>& areas = layers_[0].layout.areas;
     const size_t top = std::ranges::min_element(areas, {}, &Rect::y) - areas.begin();
     const size_t bottom = std::ranges::max_element(areas, {}, &Rect::bottom) - areas.begin();
     verdict_.solid = survey_solid(sampler_, request_.hints.threshold, top, bottom);
@@ -134,20 +150,59 @@ std::vector<TileAddress> Surface::addresses() const {
   return all;
 }
 
-void Surface::lay_out() {
+Tiles Surface::tiles() const {
   const auto tile_at = [this](size_t index) {
     const Raster& raster = rasters_[index];
     return Tile{.path = raster.file->path, .size = raster.size, .georeference = raster.georeference()};
   };
-  const Tiles tiles{rasters_.size(), tile_at};
+  return {rasters_.size(), tile_at};
+}
+
+void Surface::lay_out() {
+  const std::vector<TileAddress> named = addresses();
   if (!request_.is_tile_set) {
-    layout_ = {rasters_[0].size, {Rect::of(rasters_[0].size)}, rasters_[0].georeference()};
-  } else if (const std::vector<TileAddress> named = addresses(); named.empty()) {
-    layout_ = layout_by_georeference(tiles);
+    layers_ = {{{0}, {rasters_[0].size, {Rect::of(rasters_[0].size)}, rasters_[0].georeference()}}};
+  } else if (named.empty()) {
+    layers_ = layers_by_georeference(tiles());
   } else {
-    layout_ = layout_by_address(tiles, named, verdict_.overlap, request_.tiles.flip_tile_y);
-    has_tile_address_ = layout_.georeference.has_value();
+    layers_.resize(1);
+    layers_[0] = {std::vector<size_t>(named.size()),
+                  layout_by_address(tiles(), named, verdict_.overlap, request_.tiles.flip_tile_y)};
+    std::iota(layers_[0].tiles.begin(), layers_[0].tiles.end(), 0);
+    has_tile_address_ = layers_[0].layout.georeference.has_value();
   }
+  if (layers_.size() > 1 && request_.role != InputRole::heights) {
+    throw Error(rasters_[layers_[1].tiles[0]].file->path,
+                fmt::format("lies on another grid than {}; bring them to one with gdalwarp", rasters_[0].file->path));
+  }
+}
+
+void Surface::choose_grid() {
+  const GridSettings& grid = request_.grid;
+  std::vector<TileLayer> layers = std::exchange(layers_, {});
+  if (layers.size() == 1 && !grid.crs && !grid.resolution && !grid.bounds && !request_.web) {
+    layout_ = std::move(layers[0].layout);
+    whole_ = {layout_.size, layout_.georeference, Rect::of(layout_.size)};
+    return;
+  }
+  if (!layers[0].layout.georeference) {
+    throw Error(rasters_[0].file->path,
+                fmt::format("has no georeferencing, which {}; give it a place with gdal_edit.py or a world file",
+                            request_.web ? "a web map needs" : "'crs', 'resolution' and 'bounds' need"));
+  }
+  regrid_ = std::make_unique<Regrid>(std::move(layers), tiles(), grid, request_.web);
+  layout_ = regrid_->layout_of_window();
+  whole_ = {regrid_->grid().size, regrid_->grid().georeference(), regrid_->grid().window};
+}
+
+const WebPlace& Surface::web_place() const { return regrid_->grid().web.value(); }
+
+int Surface::tile_width() const {
+  if (rasters_.empty()) return 0;
+  if (!regrid_) return rasters_[0].size.width;
+  const auto holds_it = [](const PlacedLayer& placed) { return placed.layer().tiles[0] == 0; };
+  const double ratio = std::ranges::find_if(regrid_->layers(), holds_it)->ratio();
+  return static_cast<int>(std::clamp<double>(std::round(rasters_[0].size.width / ratio), 1, 1 << 30));
 }
 
 Interpretation Surface::interpret(const ImageFile& file) const {
@@ -172,8 +227,16 @@ void Surface::find_common_meaning() {
 }
 
 bool Surface::settle_scale(const std::optional<Relief>& relief) {
+  if (relief) relief_pixel_ = std::max(relief->pixel_width, relief->pixel_height);
   if (relief && !request_.verdict && (relief->is_assumed || relief->planet_radius > 0)) {
-    verdict_.radii = survey_scale(sampler_, *relief, [this](const ImageFile& file) { return interpret(file); });
+    Relief of_files = *relief;
+    // The survey sees the files' own pixels. On the coarsest, no slope seems steeper than it is.
+    if (regrid_ && !regrid_->is_crop()) {
+      const auto [width, height] = middle_pixel(regrid_->layers().front());
+      of_files.pixel_width = width;
+      of_files.pixel_height = height;
+    }
+    verdict_.radii = survey_scale(sampler_, of_files, [this](const ImageFile& file) { return interpret(file); });
   }
   if (!relief || !verdict_.radii) return false;
   datum_ = relief->planet_radius;
@@ -197,40 +260,65 @@ SourcePtr Surface::source_of(const Raster& raster, const std::optional<FillScale
   return oriented(guarded(source, idle_channels_of(raster.file, verdict_.channels)), raster.orientation);
 }
 
+SourcePtr Surface::source_of_layers(const std::optional<FillScale>& fills) const {
+  std::vector<SourcePtr> layers;
+  for (const PlacedLayer& placed : regrid_->layers()) {
+    std::optional<FillScale> own = fills;
+    if (own && relief_pixel_ > 0 && !regrid_->is_crop())
+      own->cliff *= std::ranges::max(middle_pixel(placed)) / relief_pixel_;
+    std::vector<SourcePtr> tiles;
+    for (const size_t tile : placed.layer().tiles) tiles.push_back(source_of(rasters_[tile], own));
+    layers.push_back(mosaic_source(placed.layer().layout.size, placed.index(), std::move(tiles)));
+  }
+  return regridded_source(*regrid_, std::move(layers));
+}
+
+ValueRange Surface::dry_values(double sea_level) const {
+  const double up = meaning_.metres.value_or(1) < 0 ? -1 : 1;  // depths count downwards
+  const double stored = (up * sea_level - meaning_.values.offset) / meaning_.values.scale;
+  return up * meaning_.values.scale > 0 ? ValueRange{stored, HUGE_VAL} : ValueRange{-HUGE_VAL, stored};
+}
+
 SourcePtr Surface::source(const std::optional<FillScale>& fills) const {
-  std::vector<SourcePtr> tiles;
-  tiles.reserve(rasters_.size());
-  for (const Raster& raster : rasters_) tiles.push_back(source_of(raster, fills));
-  return tiles.size() == 1 ? tiles[0] : mosaic_source(layout_.size, *index_, std::move(tiles));
+  SourcePtr source;
+  if (regrid_) {
+    source = source_of_layers(fills);
+  } else {
+    std::vector<SourcePtr> tiles;
+    tiles.reserve(rasters_.size());
+    for (const Raster& raster : rasters_) tiles.push_back(source_of(raster, fills));
+    source = mosaic_source(layout_.size, *index_, std::move(tiles));
+  }
+  const std::optional<double>& sea_level = request_.grid.sea_level;
+  return sea_level ? clamped(source, dry_values(*sea_level)) : source;
+}
+
+bool Surface::has_file_in(const Rect& area) const {
+  if (regrid_) return !regrid_->layers_in(area.moved(whole_.window.x, whole_.window.y)).empty();
+  return !request_.is_tile_set || !index_->tiles_in(area).empty();
+}
+
+std::string Surface::fingerprint(const Rect& part) const {
+  if (regrid_) return regrid_->fingerprint(part);
+  std::string text;
+  for (const size_t tile : index_->tiles_in(part))
+    text += fmt::format(" {},{}", layout_.areas[tile].x, layout_.areas[tile].y);
+  return text;
 }
 
 std::optional<Georeference> Surface::georeference_of(const Rect& area) const {
   if (!layout_.georeference) return std::nullopt;
-  for (const size_t tile : tiles_in(area)) {
+  if (regrid_) return layout_.georeference->from(area.x, area.y);
+  for (const size_t tile : index_->tiles_in(area)) {
     if (layout_.areas[tile] == area && rasters_[tile].is_georeferenced()) return rasters_[tile].georeference();
   }
   return layout_.georeference->from(area.x, area.y);
 }
 
 bool Surface::may_have_nodata(const Rect& area) const {
-  if (meaning_.declares_nodata || rasters_.size() < 2) return meaning_.declares_nodata;
-  std::vector<Rect> parts;
-  for (const size_t tile : tiles_in(area)) {
-    const Rect part = layout_.areas[tile].clipped(area);
-    if (part == area) return false;
-    parts.push_back(part);
-  }
-  // A gap starts on the first row, or right below a tile.
-  std::ranges::sort(parts, {}, &Rect::x);
-  std::set<int> rows{area.y};
-  for (const Rect& part : parts) rows.insert(std::min(part.bottom(), area.bottom() - 1));
-  return std::ranges::any_of(rows, [&](int y) {
-    int covered = area.x;
-    for (const Rect& part : parts) {
-      if (part.y <= y && y < part.bottom() && part.x <= covered) covered = std::max(covered, part.right());
-    }
-    return covered < area.right();
-  });
+  if (meaning_.declares_nodata) return true;
+  if (regrid_) return !regrid_->covers(area.moved(whole_.window.x, whole_.window.y));
+  return rasters_.size() > 1 && !index_->covers(area);
 }
 
 }  // namespace normbake

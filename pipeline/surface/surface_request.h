@@ -5,6 +5,7 @@
 #include <string>
 
 #include "pipeline/formats/read_settings.h"
+#include "pipeline/geo/grid_settings.h"
 #include "pipeline/surface/survey/verdict.h"
 #include "pipeline/surface/tile_settings.h"
 #include "pipeline/text/fields.h"
@@ -39,6 +40,8 @@ struct SurfaceRequest {
   InputHints hints;
   ReadSettings read;
   TileSettings tiles;
+  GridSettings grid;
+  std::optional<WebGrid> web;
   std::optional<Verdict> verdict;  ///< of an earlier survey of the same files, which spares this one
 };
 
