@@ -1,9 +1,9 @@
 #include "pipeline/plan/scene.h"
 
 #include <fmt/core.h>
+#include <tbb/task_arena.h>
 
 #include "core/padded_rows.h"
-#include "pipeline/surface/views.h"
 
 namespace normbake {
 namespace {
@@ -35,21 +35,15 @@ SurfaceRequest request_for(const SurfaceFiles& files, VerdictStore* store) {
   return request;
 }
 
-/// Makes a view of a surface's whole one of its window.
-void crop(const Rect& window, SceneView& view) {
-  view.source = cropped(view.source, window);
-  view.setup.kernel = cropped(std::move(view.setup.kernel), window);
-  if (view.georeference) view.georeference = view.georeference->from(window.x, window.y);
-  if (auto& globe = view.setup.globe) {
-    globe->first_longitude += window.x * globe->longitude_step;
-    globe->first_latitude += window.y * globe->latitude_step;
-  }
-}
-
 }  // namespace
 
+PlaneBaker SceneView::baker_for(const Planes& wanted, int radius) const {
+  const auto found = horizons.find(radius);
+  return {*setup.kernel, setup.axes, found == horizons.end() ? nullptr : found->second.get(), wanted};
+}
+
 Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictStore* store)
-    : job_(*files.job), surface_(request_for(files, store), options) {
+    : job_(*files.job), files_(files.files), options_(options), surface_(request_for(files, store), options) {
   views_.push_back(set_up_view({}));
   if (surface_.settle_scale(views_[0].setup.relief)) views_[0] = set_up_view({});
   if (store != nullptr && !surface_.consulted().empty()) store->keep(files, surface_.verdict(), surface_.consulted());
@@ -63,36 +57,53 @@ Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictSto
     source = guarded(source, {is_texture});
   }
   for (SceneView& view : views_) view.source = oriented(source, view.from_north_up);
-  whole_source_ = source;
-  whole_kernel_ = views_[0].setup.kernel.get();
-  if (surface_.is_regridded()) crop(surface_.whole().window, views_[0]);
 }
 
-std::vector<Rect> Scene::parts_read(const Rect& area) const {
-  const Rect& window = surface_.whole().window;
-  return areas_read(*whole_kernel_, area.moved(window.x, window.y));
+const RoughnessImage* Scene::roughness_of(const JobOutput& output) const {
+  if (!output.roughness) return nullptr;
+  const std::lock_guard lock(roughness_mutex_);
+  auto& image = roughness_[output.roughness->text() + '\0' + output.settings.output.roughness_channel.value_or("")];
+  // Isolated, so that this thread takes up no other tile while it holds the lock.
+  tbb::this_task_arena::isolate([&] {
+    if (!image) image = std::make_unique<RoughnessImage>(roughness_files(files_, output), output, surface_, options_);
+  });
+  return image.get();
 }
 
-void Scene::visit_inputs(const Rect& area, const Source::FileVisitor& visit) const {
-  for (const Rect& read : parts_read(area)) whole_source_->visit_files(read, visit);
+void Scene::visit_inputs(const Rect& area, const JobOutput& output, const Source::FileVisitor& visit) const {
+  const SceneView& view = north_up();
+  const Rect seen = view.area_of(area);
+  const Footprint footprint = view.baker_for(output.settings.output).footprint(seen);
+  for (const Rect& read : areas_read(footprint, view.source->size(), seen)) view.source->visit_files(read, visit);
 }
 
-void Scene::check_unchanged(const Rect& area) const {
-  visit_inputs(area, [](const ImageFile& file, const Rect& part) {
+std::vector<InputMatch> Scene::roughness_files_in(const Rect& area, const JobOutput& output) const {
+  if (!output.roughness || files_.size() < 2) return roughness_files(files_, output);
+  std::vector<InputMatch> tiles;
+  for (const size_t tile : surface_.tiles_in(area)) tiles.push_back(files_[tile]);
+  return roughness_files(tiles, output);
+}
+
+void Scene::check_unchanged(const Rect& area, const JobOutput& output) const {
+  const auto check = [](const ImageFile& file, const Rect& part) {
     file.visit_images(part, [](const ImageFile& image) {
       if (image.has_changed()) throw InputChanged(image.path);
     });
-  });
+  };
+  visit_inputs(area, output, check);
+  if (const RoughnessImage* roughness = roughness_of(output))
+    roughness->source()->visit_files(north_up().area_of(area), check);
 }
 
-std::string Scene::fingerprint(const Rect& area) const {
+std::string Scene::fingerprint(const Rect& area, const JobOutput& output) const {
   const SceneView& view = north_up();
-  const Footprint footprint = view.setup.kernel->footprint(area);
-  const Rect read = area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface_.size()));
+  const Rect seen = view.area_of(area);
+  const Footprint footprint = view.baker_for(output.settings.output).footprint(seen);
+  const Rect read = seen.grown(footprint.columns, footprint.rows).clipped(Rect::of(view.source->size()));
   std::string text = fmt::format("{} {}", view.setup.fingerprint, surface_.may_have_nodata(area));
-  for (const Rect& rect : {area, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
+  for (const Rect& rect : {seen, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
   // Where each neighbour lies counts, since a tile may move by its name alone.
-  for (const Rect& part : parts_read(area)) text += surface_.fingerprint(part);
+  for (const Rect& part : areas_read(footprint, view.source->size(), seen)) text += surface_.fingerprint(part);
   if (view.georeference) {
     text += view.georeference->crs.definition;
     for (const double term : view.georeference->transform) text += fmt::format(" {}", term);
@@ -101,8 +112,8 @@ std::string Scene::fingerprint(const Rect& area) const {
 }
 
 SceneView Scene::set_up_view(Orientation orientation) const {
-  SceneView view{.from_north_up = orientation};
   const Surface::Whole& whole = surface_.whole();
+  SceneView view{.from_north_up = orientation, .window = whole.window};
   if (const std::optional<Georeference>& place = whole.georeference)
     view.georeference = place->flipped(whole.size, orientation.columns_reversed, orientation.rows_reversed);
   const KernelInput input{.size = whole.size,
@@ -112,6 +123,11 @@ SceneView Scene::set_up_view(Orientation orientation) const {
                           .georeference = view.georeference,
                           .has_tile_address = surface_.has_tile_address()};
   view.setup = job_.kernel->set_up(job_.settings, input);
+  for (const JobOutput& output : job_.outputs) {
+    const int radius = output.settings.output.occlusion_radius;
+    if (needs_horizons(output.settings.output.planes()) && !view.horizons.contains(radius))
+      view.horizons[radius] = view.setup.make_horizons(radius);
+  }
   view.setup.scale += describe_reading(job_, surface_);
   view.setup.fingerprint += surface_.verdict().to_text();
   return view;

@@ -9,8 +9,8 @@
 
 #include "pipeline/formats/raw/raw_decoder.h"
 #include "pipeline/geo/ground.h"
+#include "pipeline/surface/clamped.h"
 #include "pipeline/surface/regrid.h"
-#include "pipeline/surface/views.h"
 
 namespace normbake {
 namespace {

@@ -56,6 +56,8 @@ class Surface {
   [[nodiscard]] bool has_tile_address() const { return has_tile_address_; }
   [[nodiscard]] BlockCache& cache() const { return cache_; }
 
+  /// The indices of the rasters whose areas reach into `area`, in ascending order.
+  [[nodiscard]] std::vector<size_t> tiles_in(const Rect& area) const { return index_->tiles_in(area); }
   /// Whether any file may show in `area`.
   [[nodiscard]] bool has_file_in(const Rect& area) const;
   /// Where the files lie that `part` of `whole` is made from, as text that changes if any of them moves.
