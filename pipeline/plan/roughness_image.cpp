@@ -34,10 +34,9 @@ RoughnessImage::RoughnessImage(std::vector<InputMatch> files, const JobOutput& o
                                const SurveyOptions& options)
     : files_(std::move(files)), surface_(request_for(files_, output, input), options) {
   const std::string& path = files_[0].path;
-  if (surface_.size() != input.size()) {
-    throw Error(path,
-                fmt::format("this roughness is {}x{} and the input {}x{}; save both at one size", surface_.size().width,
-                            surface_.size().height, input.size().width, input.size().height));
+  if (const Size size = input.whole().size; surface_.size() != size) {
+    throw Error(path, fmt::format("this roughness is {}x{} and the input {}x{}; save both at one size",
+                                  surface_.size().width, surface_.size().height, size.width, size.height));
   }
   const Error no_roughness(path, "it holds values far outside 0..1, so it is no roughness; name another image");
   const double one = 1 / surface_.meaning().values.scale;

@@ -147,7 +147,9 @@ class TaskList::Lister {
     if (!cut.empty()) add_cut_tiles(add_series({Kind::cut, files, cut, scene}));
     if (per_tile.empty()) return;
     const uint32_t series = add_series({Kind::each_tile, files, per_tile, scene});
-    for (uint32_t number = 0; number < files.files.size(); ++number) add_task(series, number);
+    for (uint32_t number = 0; number < files.files.size(); ++number) {
+      if (!scene->surface().layout().areas[number].empty()) add_task(series, number);  // else outside `bounds`
+    }
   }
 
   void add_cut_tiles(uint32_t index) {

@@ -62,8 +62,8 @@ Sample spread_patches(Size size, int halo) {
 
 SlopeCounts count_slopes(const SceneView& view, BlockCache& cache, const SurveyOptions& options) {
   const Kernel& kernel = *view.setup.kernel;
-  const Size size = kernel.size();
-  const int halo = kernel.footprint({0, 0, size.width, 1}).rows;
+  const Size size = view.window.size();
+  const int halo = kernel.footprint(view.area_of({0, 0, size.width, 1})).rows;
   const bool is_small = size.pixels() <= kSamplePixels;
   const Sample sample = is_small ? whole_surface(size, halo) : spread_patches(size, halo);
   const int step = size.pixels() > kSamplePixels / 16 ? 5 : 1;
@@ -71,15 +71,15 @@ SlopeCounts count_slopes(const SceneView& view, BlockCache& cache, const SurveyO
   // What a small surface decodes stays for the bake.
   constexpr uint64_t kMostCachedBytes = 128 << 20;
   const int cached_rows = is_small ? size.height : divide_up(size.height, static_cast<int>(sample.size())) + 2 * halo;
-  cache.reserve(
-      std::min({view.source->block_bytes({0, 0, size.width, cached_rows}), options.memory / 4, kMostCachedBytes}));
+  cache.reserve(std::min(
+      {view.source->block_bytes(view.area_of({0, 0, size.width, cached_rows})), options.memory / 4, kMostCachedBytes}));
 
   tbb::combinable<SlopeCounts> counts;
   for (const std::vector<Rect>& row : sample) {
     tbb::parallel_for(size_t{0}, row.size(), [&](size_t i) {
       options.cancel.check();
       SlopeCounts& own = counts.local();
-      kernel.bake(*view.reader(cache), row[i],
+      kernel.bake(*view.reader(cache), view.area_of(row[i]),
                   [&](int y, const NormalRow& normals) { own.add(normals, scattered(y, step), step); });
     });
   }

@@ -72,8 +72,7 @@ BakePlan::Pass& BakePlan::pass_for(const Target& target, const Rect& area) {
     const bool roughness_fits = roughness == nullptr || known.roughness == nullptr || known.roughness == roughness;
     return known.view == &view && radius_fits && roughness_fits;
   });
-  if (pass == passes_.end())
-    pass = passes_.insert(pass, {.view = &view, .area = view.from_north_up.mirrored(area, surface_.size())});
+  if (pass == passes_.end()) pass = passes_.insert(pass, {.view = &view, .area = view.area_of(area)});
   if (radius > 0) pass->horizon_radius = radius;
   if (roughness != nullptr) pass->roughness = roughness;
   return *pass;

@@ -37,7 +37,6 @@ inline constexpr double kRinging = -0.05;
 
 /// Whether floats without a record, whose X and Y lie in this range, are signed.
 [[nodiscard]] inline bool are_signed(const ValueRange& stored) {
-  constexpr double kRinging = -0.05;                    // what a resampling filter may leave in an unsigned map
   return stored.low < kRinging || stored.high <= 0.25;  // a gentle signed map lies around 0, an unsigned one around 0.5
 }
 
