@@ -1,105 +1,156 @@
 #include "core/horizons/horizons.h"
 
+#include <algorithm>
 #include <cmath>
-#include <numbers>
 
-#include "core/padded_rows.h"
-#include "core/rows.h"
+#include "core/horizons/sky_rows.h"
 #include "normbake/error.h"
 
 namespace normbake {
+namespace {
 
-struct Horizons::Plan {
-  Size size;
-  PlanarSettings planar;
-  int radius;
+using SkyRow = std::array<float*, 4>;
+
+/// Where a wrapped axis is no multiple of the grids' period, they would meet out of step, with a faint seam. So its
+/// last pixels fade into a second search, whose grids continue those of the first pixels.
+struct Fade {
+  int begin;   ///< past the surface if there is no need
+  int period;  ///< of the axis; the second search's anchor
+
+  [[nodiscard]] static Fade of(int count, const AxisEdges& edges, int grid_period) {
+    const int period = edges.samples_on_ends ? count - 1 : count;
+    if (edges.first != Edge::wrap || period % grid_period == 0) return {.begin = count, .period = period};
+    return {.begin = std::max(1, period - std::max(kShortest, grid_period)), .period = period};
+  }
+
+  /// The second search's share, from `begin` on.
+  [[nodiscard]] float at(int position) const {
+    return static_cast<float>(position - begin + 1) / static_cast<float>(period - begin + 1);
+  }
+
+  static constexpr int kShortest = 16;
 };
 
-Horizons::Horizons(Size surface, const PlanarSettings& planar, int radius)
-    : plan_(std::make_shared<Plan>(Plan{surface, planar, radius})) {
+Fade fade_across(const SkyPlan& plan) {
+  return Fade::of(plan.heights.size.width, plan.heights.edges.x, plan.pattern.period());
+}
+
+Fade fade_down(const SkyPlan& plan) {
+  return Fade::of(plan.heights.size.height, plan.heights.edges.y, plan.pattern.period());
+}
+
+struct Part {
+  Rect area;
+  Offset anchor;
+};
+
+/// In the order of `HorizonRows::parts_`.
+std::array<Part, 4> parts_of(const SkyPlan& plan, const Rect& area) {
+  const Fade across = fade_across(plan);
+  const Fade down = fade_down(plan);
+  const Size size = plan.heights.size;
+  const auto from = [&](int x, int y) { return area.clipped({x, y, size.width - x, size.height - y}); };
+  return {Part{area, {0, 0}}, Part{from(across.begin, 0), {across.period, 0}},
+          Part{from(0, down.begin), {0, down.period}},
+          Part{from(across.begin, down.begin), {across.period, down.period}}};
+}
+
+/// Moves pixel `i` of `row` by `share` of the way to pixel `j` of `other`.
+void blend(const SkyRow& row, int i, const SkyRow& other, int j, float share) {
+  const auto mixed = [&](int plane) { return std::lerp(row[plane][i], other[plane][j], share); };
+  row[0][i] = mixed(0);
+  if (row[1] == nullptr) return;
+  const std::array bent{mixed(1), mixed(2), mixed(3)};
+  const float length = std::sqrt(bent[0] * bent[0] + bent[1] * bent[1] + bent[2] * bent[2]);
+  for (int axis = 0; axis < 3; ++axis) row[axis + 1][i] = bent[axis] / length;
+}
+
+/// The next row of `whole`, fading into that of `last_columns` if there is one.
+SkyRow next_across(SkyRows& whole, SkyRows* last_columns, const Fade& fade, const NormalRow& normals) {
+  const SkyRow row = whole.next(normals);
+  if (last_columns == nullptr) return row;
+  const Rect& area = last_columns->area();
+  const int skipped = area.x - whole.area().x;
+  const SkyRow other = last_columns->next({.width = area.width,
+                                           .x = normals.x + skipped,
+                                           .y = normals.y + skipped,
+                                           .z = normals.z + skipped,
+                                           .mask = normals.mask + skipped});
+  for (int i = 0; i < area.width; ++i) blend(row, skipped + i, other, i, fade.at(area.x + i));
+  return row;
+}
+
+std::vector<DetailLevel> shares_of(const Stencil& stencil) {
+  double total = 0;
+  for (const DetailLevel& level : stencil.levels) total += level.weight;
+  std::vector<DetailLevel> shares;
+  for (const DetailLevel& level : stencil.levels) {
+    if (level.weight > 0) shares.push_back({.blur = level.blur, .weight = level.weight / total});
+  }
+  return shares;
+}
+
+/// Brings heights to about the unit of a pixel, where floats have ample range. A power of two rounds nothing.
+double gain_for(Size size, const PlanarSettings& planar) {
+  const GroundScale ground = planar.ground.at(size.width / 2, size.height / 2);
+  int exponent = 0;
+  std::frexp(planar.amplitude * std::hypot(ground.east_from_up, ground.north_from_up), &exponent);
+  return std::copysign(std::ldexp(1.0, exponent), planar.amplitude);
+}
+
+}  // namespace
+
+Horizons::Horizons(Size surface, const PlanarSettings& planar, int radius) {
   if (radius < 1 || radius > kMaxHorizonRadius) throw Error("the radius of occlusion must lie in 1..1024");
+  // The kernel also refuses a stencil that it cannot bake.
+  const Edges edges = planar_kernel(surface, planar)->footprint(Rect::of(surface)).edges;
+  const double gain = gain_for(surface, planar);
+  plan_ = std::make_shared<SkyPlan>(
+      SkyPlan{.pattern = SearchPattern(radius),
+              .heights = {.size = surface, .edges = edges, .levels = shares_of(planar.stencil)},
+              .ground = planar.ground,
+              .gain = gain,
+              .height_unit = planar.amplitude / gain});
 }
 
 Footprint Horizons::footprint() const {
-  const PlanarSettings& planar = plan_->planar;
-  const AxisEdges across{.first = planar.edge_x, .samples_on_ends = planar.last_column_repeats_first};
-  const int reach = plan_->radius + 1;
-  return {.columns = reach, .rows = reach, .edges = {.x = across, .y = {.first = planar.edge_y}}};
+  const int reach = plan_->pattern.reach() + plan_->heights.reach();
+  return {.columns = reach, .rows = reach, .corners = true, .edges = plan_->heights.edges};
 }
 
 size_t Horizons::scratch_bytes(const Rect& area) const {
-  const int reach = footprint().rows;
-  return Rows<double>::bytes(area.width + 2 * reach, 2 * reach + 1) + Rows<float>::bytes(area.width, 4);
+  // The caller may ask for one band and mean any, so the area is taken to lie where it needs most.
+  const Size size = plan_->heights.size;
+  size_t bytes = 0;
+  for (const Part& part : parts_of(*plan_, area.moved(size.width - area.right(), size.height - area.bottom()))) {
+    if (!part.area.empty()) bytes += SkyRows::scratch_bytes(*plan_, part.area.size());
+  }
+  return bytes;
 }
 
-struct HorizonRows::State {
-  Horizons horizons;
-  Rect area;
-  int reach;
-  PaddedRows padded;
-  Rows<double> heights{area.width + 2 * reach, 2 * reach + 1};
-  Rows<float> out{area.width, 4};
-  int row = area.y;
-  int unread = area.y - reach;
+int Horizons::grid_period() const { return plan_->pattern.period(); }
 
-  [[nodiscard]] double height(double x, double y) const {
-    const int left = static_cast<int>(std::floor(x));
-    const int top = static_cast<int>(std::floor(y));
-    const auto along = [&](const double* line) {
-      return std::lerp(line[left + reach], line[left + reach + 1], x - left);
-    };
-    return std::lerp(along(heights.ring(top)), along(heights.ring(top + 1)), y - top);
+HorizonRows::HorizonRows(const Horizons& horizons, RowReader& surface, const Rect& area, bool wants_bent)
+    : plan_(horizons.plan_), next_row_(area.y) {
+  const std::array<Part, 4> parts = parts_of(*plan_, area);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const Part& part = parts[i];
+    if (!part.area.empty()) parts_[i] = std::make_unique<SkyRows>(*plan_, surface, part.area, part.anchor, wants_bent);
   }
-};
-
-HorizonRows::HorizonRows(const Horizons& horizons, RowReader& surface, const Rect& area, bool /*wants_bent*/) {
-  const Footprint footprint = horizons.footprint();
-  const int reach = footprint.rows;
-  state_.reset(
-      new State{horizons, area, reach,
-                PaddedRows(surface, horizons.plan_->size, footprint.edges, area.x - reach, area.width + 2 * reach)});
 }
 
 HorizonRows::~HorizonRows() = default;
 
 HorizonRow HorizonRows::next(const NormalRow& normals) {
-  constexpr int kDirections = 16;
-  State& s = *state_;
-  const Horizons::Plan& plan = *s.horizons.plan_;
-  const int y = s.row++;
-  for (; s.unread <= y + s.reach; ++s.unread) s.padded.read(s.unread, s.heights.ring(s.unread));
-  for (int i = 0; i < s.area.width; ++i) {
-    const GroundScale g = plan.planar.ground.at(s.area.x + i, y);
-    const double det = g.east_from_right * g.north_from_up - g.east_from_up * g.north_from_right;
-    double hidden = 0;
-    std::array<double, 3> bent{2 * normals.x[i], 2 * normals.y[i], 2 * normals.z[i]};
-    for (int k = 0; k < kDirections; ++k) {
-      const double east = std::cos(2 * std::numbers::pi * k / kDirections);
-      const double north = std::sin(2 * std::numbers::pi * k / kDirections);
-      const double right = g.east_from_right * east + g.north_from_right * north;
-      const double up = g.east_from_up * east + g.north_from_up * north;
-      const double pixels = det == 0 ? 1 : std::hypot(right, up);
-      const double along = normals.x[i] * east + normals.y[i] * north;
-      const double z = normals.z[i];
-      double slope = -along / z;
-      for (double r = 1; r <= plan.radius; r *= 1.3) {
-        const double rise = s.height(i + right / pixels * r, y - up / pixels * r) - s.heights.ring(y)[i + s.reach];
-        slope = std::fmax(slope, plan.planar.amplitude * rise * pixels / r);
-      }
-      for (const auto& [e, sign] : {std::pair{std::atan(slope), 1}, std::pair{std::atan(-along / z), -1}}) {
-        const double sin = std::sin(e);
-        const double cos = std::cos(e);
-        hidden += sign * (along * (e + sin * cos) + z * sin * sin) / kDirections;
-        const double level = sign * 2 * (along * (3 * sin - sin * sin * sin) - z * cos * cos * cos) / kDirections;
-        bent[0] -= level * east;
-        bent[1] -= level * north;
-        bent[2] -= sign * 2 * (z * sin * sin * sin - along * cos * cos * cos) / kDirections;
-      }
-    }
-    s.out[0][i] = static_cast<float>(std::clamp(1 - hidden, 0.0, 1.0));
-    for (int c = 0; c < 3; ++c) s.out[c + 1][i] = static_cast<float>(bent[c] / std::hypot(bent[0], bent[1], bent[2]));
+  const int y = next_row_++;
+  const Fade across = fade_across(*plan_);
+  const Fade down = fade_down(*plan_);
+  const SkyRow row = next_across(*parts_[0], parts_[1].get(), across, normals);
+  if (y >= down.begin) {
+    const SkyRow other = next_across(*parts_[2], parts_[3].get(), across, normals);
+    for (int i = 0; i < normals.width; ++i) blend(row, i, other, i, down.at(y));
   }
-  return {.occlusion = s.out[0], .bent = {s.out[1], s.out[2], s.out[3]}};
+  return {.occlusion = row[0], .bent = {row[1], row[2], row[3]}};
 }
 
 }  // namespace normbake

@@ -9,7 +9,13 @@ namespace normbake {
 
 inline constexpr int kMaxHorizonRadius = 1024;
 
+struct SkyPlan;
+class SkyRows;
+
 /// How horizons are sought on one surface. It never changes, so threads may share it.
+///
+/// Rays leave in 32 directions. Each pixel follows their first few pixels (`SlopeSearch`). Every further octave of
+/// distance is searched from a grid twice as coarse (`TierRows`), so it costs no more than the one before.
 class Horizons {
  public:
   /// `radius` is in pixels, from 1 to `kMaxHorizonRadius`.
@@ -18,11 +24,13 @@ class Horizons {
   [[nodiscard]] Footprint footprint() const;
   /// Working memory of one `HorizonRows`, as an upper bound.
   [[nodiscard]] size_t scratch_bytes(const Rect& area) const;
+  /// The grids are fixed to the surface's origin, and repeat after this many pixels: a power of two. A cut from a
+  /// larger surface gives that surface's pixels if it starts at a multiple of it.
+  [[nodiscard]] int grid_period() const;
 
  private:
   friend class HorizonRows;
-  struct Plan;
-  std::shared_ptr<const Plan> plan_;
+  std::shared_ptr<const SkyPlan> plan_;
 };
 
 /// Each may be read `kRowSlack` elements past the area's width.
@@ -41,8 +49,10 @@ class HorizonRows {
   [[nodiscard]] HorizonRow next(const NormalRow& normals);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<const SkyPlan> plan_;
+  int next_row_;
+  /// The whole area, then its parts before the seams of a wrapped surface: across, down and both. These may be null.
+  std::array<std::unique_ptr<SkyRows>, 4> parts_;
 };
 
 }  // namespace normbake
