@@ -22,10 +22,6 @@ using NodeValues = std::array<float, kNodesTogether>;
 /// most 6 `kMostRays` crossings.
 constexpr int kCrossingMask = 127;
 
-/// A mean slope hides less sky than uneven ones do, so each moves this part of the way to the steepest beside it.
-/// That about cancels the bias on rough surfaces.
-constexpr float kLift = 0.1F;
-
 HWY_INLINE auto is_void(FloatVector height) { return hn::Lt(height, hn::Set(Floats(), -2 * kHighest)); }
 
 void mean_heights(std::span<const WeightedLine> lines, int count, const Viewpoints& out) {
@@ -125,13 +121,8 @@ HWY_INLINE void share_points(const Sweep& sweep, int begin, int count, const Ray
   const auto mask = hn::Set(n, kCrossingMask);
   for (int i = 0; i < count; i += lanes(f)) {
     const auto bits_of = [&](int ray) HWY_ATTR { return hn::BitCast(n, hn::LoadU(f, &rays.slopes[ray][i])); };
-    const auto slope_of = [&](int ray) HWY_ATTR { return hn::BitCast(f, hn::AndNot(mask, bits_of(ray))); };
     auto numbers = hn::Zero(n);
-    auto steepest = slope_of(0);
-    for (int ray = 0; ray < sweep.rays; ++ray) {
-      numbers = hn::Add(numbers, hn::And(bits_of(ray), mask));
-      steepest = hn::Max(steepest, slope_of(ray));
-    }
+    for (int ray = 0; ray < sweep.rays; ++ray) numbers = hn::Add(numbers, hn::And(bits_of(ray), mask));
     const auto mean_number = hn::Mul(hn::ConvertTo(f, numbers), hn::Set(f, part));
     const auto voids = hn::Add(hn::LoadU(f, sweep.own.voids + begin + i), hn::LoadU(f, sweep.next.voids + begin + i));
     const auto slides = hn::Eq(voids, hn::Zero(f));
@@ -142,8 +133,7 @@ HWY_INLINE void share_points(const Sweep& sweep, int begin, int count, const Ray
     for (int ray = 0; ray < sweep.rays; ++ray) {
       const auto number = hn::IfThenElse(slides, mean_number, hn::ConvertTo(f, hn::And(bits_of(ray), mask)));
       const auto distance = hn::Add(nearest, hn::Mul(step, number));
-      const auto lift = hn::Mul(hn::Sub(steepest, slope_of(ray)), hn::Set(f, kLift));
-      const auto slope = hn::Add(slope_of(ray), hn::IfThenElseZero(slides, lift));
+      const auto slope = hn::BitCast(f, hn::AndNot(mask, bits_of(ray)));
       const auto height = hn::Add(hn::LoadU(f, &rays.viewpoints[ray][i]), hn::Mul(slope, distance));
       const auto own_weight = hn::Set(f, (1 - sweep.positions[ray]) * part);
       const auto next_weight = hn::Set(f, sweep.positions[ray] * part);

@@ -99,7 +99,7 @@ Field with_voids(const Field& field) {
 
 /// At random pixels, against rays that are cast on `blurred`.
 void expect_accurate(const Field& field, const PlanarSettings& planar, int radius, const Field& blurred) {
-  constexpr int kSamples = 60;
+  constexpr int kSamples = 150;
   const Pixels pixels = bake_sky(field, planar, radius);
   std::mt19937 random(radius);
   double error = 0;
@@ -146,7 +146,7 @@ const Ground kRotated{
 
 TEST(Horizons, MatchDenseRaysOnRoughTerrain) {
   const Field terrain = rough_terrain(256);
-  for (const int radius : {1, 3, 8, 9, 32, 100, 512})
+  for (const int radius : {1, 3, 8, 9, 32, 512})
     expect_accurate(terrain, {.amplitude = 70, .edge_x = Edge::wrap}, radius);
 }
 

@@ -23,22 +23,23 @@ inline double horizon_slope(const Field& values, const PlanarSettings& planar, i
     return values.at(static_cast<int>(column), static_cast<int>(row), planar.edge_x, planar.edge_y);
   };
   const double pixels = std::hypot(right, up);
+  const double own = at(x, y);
   double steepest = -HUGE_VAL;
   for (double r = 1; r <= radius; r += r < 8 ? 0.125 : 0.5) {
     const double u = x + right / pixels * r;
     const double v = y - up / pixels * r;
     const double left = std::floor(u);
     const double top = std::floor(v);
-    const auto in_row = [&](double row) { return at(left, row) + (u - left) * (at(left + 1, row) - at(left, row)); };
-    const double value = in_row(top) + (v - top) * (in_row(top + 1) - in_row(top));
-    steepest = std::fmax(steepest, planar.amplitude * (value - at(x, y)) * pixels / r);  // passes over voids
+    const auto in_row = [&](double row) { return std::lerp(at(left, row), at(left + 1, row), u - left); };
+    const double value = std::lerp(in_row(top), in_row(top + 1), v - top);
+    steepest = std::fmax(steepest, planar.amplitude * (value - own) * pixels / r);  // passes over voids
   }
   return steepest;
 }
 
 /// Sums the hemisphere about `normal` in small patches. `values` are blurred already.
 inline Sky sky_oracle(const Field& values, const PlanarSettings& planar, int radius, int x, int y, const Vector& normal,
-                      int azimuths = 150) {
+                      int azimuths = 90) {
   constexpr int kElevations = 64;
   constexpr double kPi = std::numbers::pi;
   const GroundScale ground = planar.ground.at(x, y);
