@@ -14,6 +14,8 @@ constexpr double kTierEnd = 6;
 /// The last tier goes on as far as this, rather than leave a short rest to one that is twice as coarse.
 constexpr double kLastTierEnd = 8;
 
+/// In pixels: where the first tier is past its blurred start.
+constexpr double kNearEnd = 7;
 /// Up to this many pixels, a near ray meets both rows and columns, since either may hold a rough surface's horizon.
 constexpr double kBothLinesEnd = 3;
 
@@ -94,9 +96,8 @@ Direction Direction::number(int index) {
 }
 
 SearchPattern::SearchPattern(int radius) {
-  // The near rays end where those of a tier with a spacing of 1 would.
   bool complete = radius <= kLastTierEnd;
-  const double near_end = complete ? radius : kTierEnd;
+  const double near_end = complete ? radius : kNearEnd;
   near_reach = static_cast<int>(std::ceil(near_end));
   for (int k = 0; k < kDirections; ++k) near[k] = near_ray(Direction::number(k), near_end, complete);
   for (int spacing = 2; !complete; spacing *= 2) {
