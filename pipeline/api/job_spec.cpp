@@ -8,7 +8,7 @@
 namespace normbake {
 namespace {
 
-constexpr std::array<std::string_view, 4> kMembersOfSpecs{"kernel", "input", "outputs", "path"};
+constexpr std::array<std::string_view, 5> kMembersOfSpecs{"kernel", "input", "exclude", "outputs", "path"};
 
 Value::Ptr list_of(std::vector<Value::Ptr> items) {
   return std::make_shared<Value>(Value{.kind = Value::Kind::list, .items = std::move(items)});
@@ -52,6 +52,7 @@ Value mapping_of(const JobSpec& job) {
   Value map{.kind = Value::Kind::map, .entries = entries_of(job.options)};
   map.entries.push_back({.key = "kernel", .value = to_value(job.kernel)});
   if (!job.inputs.empty()) map.entries.push_back({.key = "input", .value = to_value(job.inputs)});
+  if (!job.exclude.empty()) map.entries.push_back({.key = "exclude", .value = to_value(job.exclude)});
   std::vector<Value::Ptr> outputs;
   outputs.reserve(job.outputs.size());
   for (const OutputSpec& output : job.outputs) outputs.push_back(mapping_of(output));

@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "pipeline/job/faults.h"
+#include "pipeline/job/path_text.h"
 #include "pipeline/text/text.h"
 #include "pipeline/text/unicode.h"
 
@@ -221,8 +222,9 @@ std::string explain(const YAML::Exception& error, const std::string& text) {
     return "a backslash in double quotes starts an escape; write the path with '/', or in single quotes";
   if (has(error.msg, "anchor") || has(error.msg, "alias"))
     return "a value that starts with '*' is taken for an alias; put a glob in quotes, as in '*.png'";
-  if (has(line, "{stem}") || has(line, "{dir}") || has(line, "{x}") || has(line, "{z}")) {
-    return error.msg + "; a path with '{' at its start or inside [ ] needs quotes, as in '{stem}_normal.png'";
+  const auto is_in_line = [&](std::string_view placeholder) { return has(line, placeholder); };
+  if (std::ranges::any_of(kPlaceholders, is_in_line) || !captures_in(line).empty() || has(line, ".{")) {
+    return error.msg + "; a path with '{' at its start or inside [ ] or { } needs quotes, as in '{name}_normal.png'";
   }
   return error.msg + "; check the indentation, quotes, commas and brackets";
 }

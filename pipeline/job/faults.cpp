@@ -18,7 +18,7 @@ std::vector<std::string> messages_of(const std::exception& error) {
 
 void Faults::add(const Error& error, const std::string& topic) {
   const Place& place = error.place();
-  if (!seen_.emplace(place.line, place.column, topic).second) return;
+  if (!seen_.emplace(place.file, place.line, place.column, topic).second) return;
   if (errors_.size() == kMost) {
     std::vector<Error> shown = in_file_order();
     shown.emplace_back(place.file, fmt::format("there are more errors; fix these {} first", kMost));
@@ -29,8 +29,9 @@ void Faults::add(const Error& error, const std::string& topic) {
 
 std::vector<Error> Faults::in_file_order() const {
   std::vector<Error> sorted = errors_;
-  std::ranges::stable_sort(sorted, {},
-                           [](const Error& error) { return std::pair(error.place().line, error.place().column); });
+  std::ranges::stable_sort(sorted, {}, [](const Error& error) {
+    return std::tie(error.place().file, error.place().line, error.place().column);
+  });
   return sorted;
 }
 

@@ -47,13 +47,14 @@ class Faults {
     }
   }
 
+  /// File by file.
   [[nodiscard]] std::vector<Error> in_file_order() const;
   /// Throws an `ErrorList`.
   void throw_if_any() const;
 
  private:
   std::vector<Error> errors_;
-  std::set<std::tuple<int, int, std::string>> seen_;
+  std::set<std::tuple<std::string, int, int, std::string>> seen_;
 };
 
 }  // namespace normbake

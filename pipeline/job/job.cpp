@@ -4,7 +4,9 @@
 
 #include "pipeline/formats/formats.h"
 #include "pipeline/formats/record.h"
+#include "pipeline/job/captures.h"
 #include "pipeline/job/job_checks.h"
+#include "pipeline/job/job_reader.h"
 #include "pipeline/kernels/kernel_table.h"
 
 namespace normbake {
@@ -12,39 +14,9 @@ namespace {
 
 using Entry = Value::Entry;
 
-/// A list's items, or the one value that stands where a list may.
-std::vector<Value::Ptr> as_list(const Entry& entry) {
-  const Value& value = *entry.value;
-  if (value.kind == Value::Kind::empty || (value.kind == Value::Kind::list && value.items.empty())) {
-    throw Error(entry.place, fmt::format("'{}' is empty; fill it in, indented below it", entry.key));
-  }
-  return value.kind == Value::Kind::list ? value.items : std::vector{entry.value};
-}
-
-/// Runs `make`, and gives what it throws a position.
-template <class Make>
-auto at_place(const Place& place, const Make& make) {
-  try {
-    return make();
-  } catch (const Error& error) {
-    throw Error(place, error.what());
-  }
-}
-
-Error no_path(const Value& value) {
-  return {value.place, "expected a path here; one that starts with '{' or '*' needs quotes"};
-}
-
-const std::string& path_text(const Value& value) {
-  if (value.kind != Value::Kind::scalar) throw no_path(value);
-  return value.text;
-}
-
-Scope scope_of_any_kernel(std::string name) { return {std::move(name), {"kernel", "input", "outputs"}, all_options()}; }
-
 Scope scope_of_job(const KernelType& kernel) {
   std::vector<std::string_view> structure{"kernel", "outputs"};
-  if (kernel.input != InputRole::none) structure.emplace_back("input");
+  if (kernel.input != InputRole::none) structure.insert(structure.end(), {"input", "exclude", "overrides"});
   return {"a " + kernel.name + " job", structure, options_of(kernel)};
 }
 
@@ -54,12 +26,19 @@ Scope scope_of_output(const KernelType& kernel) {
   return {"an output", {"path"}, options};
 }
 
-/// Reads as much of a job as it can. The job is of use only if that added no fault.
+/// Whether the map sets the option, or one that stands for the same thing.
+bool sets(const Value& map, const Option& option, const KernelType& kernel) {
+  return std::ranges::any_of(map.entries, [&](const Entry& entry) {
+    const Option* other = find_option(entry.key, kernel);
+    return other != nullptr && setting_of(*other) == setting_of(option);
+  });
+}
+
+/// Fills in a job that has its file and its map.
 class JobReader {
  public:
-  /// `above` has the doubts that faults outside the job have raised.
-  JobReader(const Value& map, const Value& defaults, Layer above, const Path& folder, Faults& faults)
-      : map_(map), defaults_(defaults), folder_(folder), faults_(faults), layer_(std::move(above)) {}
+  JobReader(Job job, Layer above, Faults& faults)
+      : job_(std::move(job)), map_(*job_.map), file_(*job_.file), faults_(faults), layer_(std::move(above)) {}
 
   Job read() {
     if (map_.kind != Value::Kind::map) {
@@ -73,17 +52,65 @@ class JobReader {
     } else {
       read_options_without_kernel();
     }
-    if (job_.kernel->input != InputRole::none)
+    if (job_.kernel->input != InputRole::none) {
+      job_.exceptions = file_.exceptions;
+      job_.exceptions.read(map_, false, has_kernel ? scope_of_job(*job_.kernel) : scope_of_any_kernel("a job"), file_,
+                           faults_);
+      find_captures();
       read_list("input", [&](const Value& input) { return read_input(input); });
+    }
     read_list("outputs", [&](const Value& output) { return read_output(output); });
     check_job(job_, map_, layer_, faults_);
+    check_overrides_reach_an_output();
+    return std::move(job_);
+  }
+
+  /// For a job that has been read without a fault, and has kept its inputs and the overrides that shall apply.
+  Job read_overridden() {
+    read_options();
+    read_list("outputs", [&](const Value& output) { return read_output(output); });
+    // As with the defaults themselves, their overrides may have options that this job has no use for.
+    for (const auto& one : job_.exceptions.overrides)
+      check_job(job_, one->is_default ? Value() : *one->map, layer_, faults_);
     return std::move(job_);
   }
 
  private:
   [[nodiscard]] const Entry* find_here_or_above(const std::string& key) const {
     const Entry* entry = find_entry(map_, key);
-    return entry != nullptr ? entry : find_entry(defaults_, key);
+    for (auto above = file_.defaults.rbegin(); entry == nullptr && above != file_.defaults.rend(); ++above)
+      entry = find_entry(**above, key);
+    return entry;
+  }
+
+  /// A word in braces is a capture if it stands in an input and in a template.
+  void find_captures() {
+    std::vector<Value::Ptr> users = items_in(find_here_or_above("outputs"));
+    users.push_back(job_.map);
+    users.insert(users.end(), file_.defaults.begin(), file_.defaults.end());
+    for (const auto& one : job_.exceptions.overrides) users.push_back(one->map);
+    job_.captures = captures_used_by(users);
+    const Captures offered = captures_used_by(items_in(find_here_or_above("input")));
+    if (!layer_.trusts({"input"})) return;
+    std::erase_if(job_.captures, [&](const std::string& word) { return std::ranges::count(offered, word) == 0; });
+  }
+
+  /// An output's own option wins over an override's, which must not silently come to nothing.
+  void check_overrides_reach_an_output() {
+    const std::vector<Value::Ptr> outputs = items_in(find_here_or_above("outputs"));
+    for (const auto& one : job_.exceptions.overrides) {
+      if (one->is_default || outputs.empty()) continue;
+      for (const Entry& entry : one->map->entries) {
+        const Option* option = find_option(entry.key, *job_.kernel);
+        if (option == nullptr || option->group != Option::Group::output || entry.merged) continue;
+        const auto has_its_own = [&](const Value::Ptr& output) { return sets(*output, *option, *job_.kernel); };
+        if (!std::ranges::all_of(outputs, has_its_own)) continue;
+        faults_.add({entry.place, fmt::format("every output has its own '{}', which wins, so this does nothing; move "
+                                              "it from the outputs to the job",
+                                              entry.key)},
+                    entry.key);
+      }
+    }
   }
 
   void report_missing(const std::string& key) {
@@ -96,7 +123,7 @@ class JobReader {
     const Entry* entry = find_here_or_above(key);
     if (entry == nullptr) return report_missing(key);
     std::vector<Value::Ptr> items;
-    bool complete = faults_.attempt(key, [&] { items = as_list(*entry); });
+    bool complete = faults_.attempt(key, [&] { items = required_items_in(*entry); });
     for (const Value::Ptr& item : items) {
       bool was_read = false;
       faults_.attempt(item->text, [&] { was_read = read_item(*item); });
@@ -121,16 +148,22 @@ class JobReader {
     return false;
   }
 
+  /// Applies the overrides that the job has so far: none, unless it is read for them.
   void read_options() {
     const Scope scope = scope_of_job(*job_.kernel);
     layer_.settings = default_settings(*job_.kernel);
-    layer_.apply(defaults_, scope, faults_);
+    for (const Value::Ptr& defaults : file_.defaults) layer_.apply(*defaults, scope, faults_);
     layer_.apply(map_, scope, faults_);
     layer_.check_keys(map_, scope, faults_);
+    const auto is_flipped = [&] { return layer_.settings.output.vectors.convention == Convention::directx; };
+    bool asks_for_flip = find_entry(map_, "convention") != nullptr && is_flipped();
+    for (const auto& one : job_.exceptions.overrides) {
+      layer_.apply_override(*one->map, scope, faults_);
+      if (!one->is_default && find_entry(*one->map, "convention") != nullptr) asks_for_flip = is_flipped();
+    }
     job_.settings = layer_.settings;
     // A flip of green that is meant for the textures would mirror a planet.
-    const bool inherits_flip =
-        job_.settings.output.vectors.convention == Convention::directx && find_entry(map_, "convention") == nullptr;
+    const bool inherits_flip = is_flipped() && !asks_for_flip;
     if (job_.is_in_object_space() && inherits_flip) {
       reset("convention", "opengl", layer_.settings);
       job_.settings = layer_.settings;
@@ -149,7 +182,7 @@ class JobReader {
     job_.kernel = &kernel_types().front();  // the options of outputs are the same for all
     const Scope outputs = scope_of_output(*job_.kernel);
     layer_.settings = default_settings(*job_.kernel);
-    layer_.apply(defaults_, outputs, faults_);
+    for (const Value::Ptr& defaults : file_.defaults) layer_.apply(*defaults, outputs, faults_);
     layer_.apply(map_, outputs, faults_);
     job_.settings = layer_.settings;
   }
@@ -160,8 +193,21 @@ class JobReader {
 
   bool read_input(const Value& input) {
     const std::string& text = path_text(input);
-    job_.inputs.push_back({at_place(input.place, [&] { return InputPattern(folder_, text); }), input.place});
+    const Path folder = file_.folder_of(input.place);
+    InputPattern pattern = at_place(input.place, [&] { return InputPattern(folder, text, job_.captures); });
+    for (const std::string& capture : job_.captures) {
+      if (pattern.has(capture) || !layer_.trusts({"input"})) continue;
+      throw Error(input.place, fmt::format("'{}' has no {}, which the job's outputs use; add it, or give this input a "
+                                           "job of its own",
+                                           text, capture));
+    }
+    job_.inputs.push_back({std::move(pattern), input.place});
     return true;
+  }
+
+  /// A path that is written at `place`, with the input's placeholders.
+  [[nodiscard]] OutputTemplate template_at(const Place& place, const std::string& text) const {
+    return at_place(place, [&] { return OutputTemplate(file_.folder_of(place), text, job_.captures); });
   }
 
   bool read_output(const Value& output) {
@@ -179,8 +225,7 @@ class JobReader {
       if (entry == nullptr) throw Error(output.place, "this output has no 'path'; add it");
       path = entry->value.get();
     }
-    const std::string& text = path_text(*path);
-    OutputTemplate name = at_place(path->place, [&] { return OutputTemplate(folder_, text); });
+    OutputTemplate name = template_at(path->place, path_text(*path));
     const Writer& format = *at_place(path->place, [&] { return &writer_for(name.text()); });
 
     Settings settings = layer.settings;
@@ -193,68 +238,40 @@ class JobReader {
     return true;
   }
 
+  Job job_;
   const Value& map_;
-  const Value& defaults_;
-  const Path& folder_;
+  const JobFile& file_;
   Faults& faults_;
   Layer layer_;
-  Job job_;
 };
-
-/// Returns what its unknown keys put in doubt.
-Layer check_top_level(const Value& document, Faults& faults) {
-  if (const Entry* kernel = find_entry(document, "kernel");
-      kernel != nullptr && find_entry(document, "jobs") == nullptr)
-    throw Error(kernel->place, "a job stands in the list 'jobs'; put 'jobs:' above it and '- ' before it");
-  Value checked = document;
-  // Keys that start with "x-" are a place for anchors.
-  std::erase_if(checked.entries,
-                [](const Entry& entry) { return entry.key == "$schema" || entry.key.starts_with("x_"); });
-  Layer layer;
-  layer.check_keys(checked, {"the job file", {"jobs", "defaults"}, {}}, faults);
-  return layer;
-}
 
 }  // namespace
 
-std::vector<Job> read_jobs(const Value& document, const Path& folder) {
-  Faults faults;
-  for (const Error& fault : document.faults) faults.add(fault);
-  Layer layer = check_top_level(document, faults);
-
-  const Value none;
-  const Entry* entry = find_entry(document, "defaults");
-  const Value& defaults = entry != nullptr ? *entry->value : none;
-  if (defaults.kind != Value::Kind::map && defaults.kind != Value::Kind::empty) {
-    faults.add({defaults.place, "'defaults' is a map of options, such as 'convention: directx'"});
-    layer.doubt("defaults");
-  }
-  const Scope scope = scope_of_any_kernel("'defaults'");
-  layer.check_keys(defaults, scope, faults);
-  if (!layer.trusts({"defaults"})) {
-    for (const KnownName& key : scope.keys) layer.doubt(key.name);
-  }
-
-  std::vector<Value::Ptr> maps;
-  if (const Entry* jobs = find_entry(document, "jobs")) {
-    faults.attempt("jobs", [&] { maps = as_list(*jobs); });
-  } else if (layer.trusts({"jobs"})) {
-    faults.add({document.place, "a job file is a map with a list of 'jobs'; add 'jobs:'"});
-  }
-  std::vector<Job> result;
-  result.reserve(maps.size());
-  for (const Value::Ptr& map : maps) result.push_back(JobReader(*map, defaults, layer, folder, faults).read());
-  // A default must suit some kernel, even if no job takes it. This comes last: a job knows better which is meant.
-  check_values(defaults, scope, faults);
-  faults.throw_if_any();
-  return result;
+Scope scope_of_any_kernel(std::string name) {
+  return {std::move(name), {"kernel", "input", "outputs", "exclude", "overrides"}, all_options()};
 }
 
-Job read_job(const Value& job, const Path& folder) {
-  Faults faults;
-  Job result = JobReader(job, {}, {}, folder, faults).read();
-  faults.throw_if_any();
-  return result;
+Job read_job_in(std::shared_ptr<const JobFile> file, Value::Ptr map, Layer above, Faults& faults) {
+  return JobReader({.file = std::move(file), .map = std::move(map)}, std::move(above), faults).read();
+}
+
+bool Job::has_sets_named_by(std::string_view capture) const {
+  return std::ranges::any_of(inputs, [&](const JobInput& input) { return input.pattern.has_sets_named_by(capture); });
+}
+
+bool Job::names_one_file(const OutputTemplate& path) const {
+  const auto does = [&](const std::string& capture) { return path.has(capture) && !has_sets_named_by(capture); };
+  return path.has("{stem}") || std::ranges::any_of(captures, does);
+}
+
+const Job& Job::with_overrides(const std::vector<size_t>& indices, Faults& faults) const {
+  if (indices.empty()) return *this;
+  std::shared_ptr<const Job>& known = overridden[indices];
+  if (known) return *known;
+  Job job{.kernel = kernel, .place = place, .inputs = inputs, .captures = captures, .file = file, .map = map};
+  for (const size_t index : indices) job.exceptions.overrides.push_back(exceptions.overrides[index]);
+  known = std::make_shared<Job>(JobReader(std::move(job), {}, faults).read_overridden());
+  return *known;
 }
 
 }  // namespace normbake

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+
+#include "pipeline/job/job_file.h"
 #include "pipeline/job/path_pattern.h"
 #include "pipeline/kernels/kernel_type.h"
 
@@ -23,10 +26,24 @@ struct Job {
   Settings settings;
   std::vector<JobInput> inputs;
   std::vector<JobOutput> outputs;
+  Captures captures;  ///< every input has them all
+  Exceptions exceptions;
+  std::shared_ptr<const JobFile> file;
+  Value::Ptr map;  ///< as it was written
 
   /// The size of what a kernel without input bakes; else empty.
   [[nodiscard]] Size size_without_input() const { return kernel->hints(settings).size; }
   [[nodiscard]] bool is_in_object_space() const { return kernel->is_in_object_space(settings); }
+
+  /// Whether each text of the capture has a tile set or a mosaic of its own. Otherwise it names one file of a mosaic.
+  [[nodiscard]] bool has_sets_named_by(std::string_view capture) const;
+  /// Whether the path has `{stem}`, or a capture that names one file too.
+  [[nodiscard]] bool names_one_file(const OutputTemplate& path) const;
+
+  /// The job for the inputs that match just these of its overrides, by their indices in order. It is made once, lives
+  /// as long as this one, and is of use only if that added no fault. Call it from one thread.
+  [[nodiscard]] const Job& with_overrides(const std::vector<size_t>& indices, Faults& faults) const;
+  mutable std::map<std::vector<size_t>, std::shared_ptr<const Job>> overridden;
 };
 
 /// Reads a whole job file's document. Relative paths start at `folder`. Throws an `ErrorList` of its faults.

@@ -25,11 +25,6 @@ void apply_option(const Option& option, const Entry& entry, const Value& map, Se
 
 }  // namespace
 
-const Entry* find_entry(const Value& map, std::string_view key) {
-  const auto found = std::ranges::find(map.entries, key, &Entry::key);
-  return found == map.entries.end() ? nullptr : &*found;
-}
-
 Scope::Scope(std::string title, const std::vector<std::string_view>& structure, std::vector<const Option*> allowed)
     : name(std::move(title)), options(std::move(allowed)) {
   for (const std::string_view key : structure) keys.push_back({key});
@@ -40,10 +35,18 @@ void Layer::apply(const Value& map, const Scope& scope, Faults& faults) {
   for (const Entry& entry : map.entries) {
     const auto option = std::ranges::find(scope.options, entry.key, &Option::name);
     if (option == scope.options.end()) continue;
+    for (const Option* other : scope.options) {
+      if (setting_of(*other) == setting_of(**option)) places_.erase(other->name);
+    }
     places_[entry.key] = entry.place;
     doubtful_.erase(entry.key);
     if (!faults.attempt(entry.key, [&] { apply_option(**option, entry, map, settings); })) doubt(entry.key);
   }
+}
+
+void Layer::apply_override(const Value& map, const Scope& scope, Faults& faults) {
+  apply(map, scope, faults);
+  overrides_.insert(overrides_.begin(), &map);
 }
 
 void Layer::check_keys(const Value& map, const Scope& scope, Faults& faults) {
@@ -61,9 +64,22 @@ bool Layer::trusts(const std::vector<std::string>& keys) const {
   return std::ranges::none_of(keys, [&](const std::string& key) { return doubtful_.contains(key); });
 }
 
+const Place* Layer::where_set(const std::string& name) const {
+  const auto found = places_.find(name);
+  return found == places_.end() ? nullptr : &found->second;
+}
+
 Place Layer::place_of(const std::vector<std::string>& names, const Place& otherwise) const {
-  const auto found = std::ranges::find_if(names, [&](const std::string& name) { return places_.contains(name); });
-  return found == names.end() ? otherwise : places_.at(*found);
+  for (const Value* map : overrides_) {
+    for (const std::string& name : names) {
+      if (const Entry* entry = find_entry(*map, name)) return entry->place;
+    }
+  }
+  if (!overrides_.empty()) return overrides_.front()->place;
+  for (const std::string& name : names) {
+    if (const Place* place = where_set(name)) return *place;
+  }
+  return otherwise;
 }
 
 void check_values(const Value& map, const Scope& scope, Faults& faults) {

@@ -4,11 +4,15 @@
 
 #include "pipeline/job/advice.h"
 #include "pipeline/job/faults.h"
+#include "pipeline/job/values.h"
 #include "pipeline/options/option.h"
 
 namespace normbake {
 
-[[nodiscard]] const Value::Entry* find_entry(const Value& map, std::string_view key);
+/// The name that options which stand for each other have in common.
+[[nodiscard]] inline const std::string& setting_of(const Option& option) {
+  return option.instead_of.empty() ? option.name : option.instead_of;
+}
 
 /// The keys that one kind of map may have.
 struct Scope {
@@ -20,11 +24,13 @@ struct Scope {
   Scope(std::string title, const std::vector<std::string_view>& structure, std::vector<const Option*> allowed);
 };
 
-/// The options that hold at one level of a job file: its defaults, a job or an output.
+/// The options that hold at one level of a job file: its defaults, a job, an override or an output.
 class Layer {
  public:
   /// Sets the scope's options that the map has.
   void apply(const Value& map, const Scope& scope, Faults& faults);
+  /// The same for an override. The job is right without it, so it is to blame for any conflict from now on.
+  void apply_override(const Value& map, const Scope& scope, Faults& faults);
   /// Each key that the scope lacks is a fault, and puts in doubt what it may have meant.
   void check_keys(const Value& map, const Scope& scope, Faults& faults);
 
@@ -33,7 +39,9 @@ class Layer {
   void doubt(std::string_view key) { doubtful_.emplace(key); }
   [[nodiscard]] bool trusts(const std::vector<std::string>& keys) const;
 
-  /// Where the first of `names` that is set stands.
+  /// Where the option that holds stands; null for a default value.
+  [[nodiscard]] const Place* where_set(const std::string& name) const;
+  /// Where to report a conflict: at the first of `names` that is set, or where there are overrides, in those.
   [[nodiscard]] Place place_of(const std::vector<std::string>& names, const Place& otherwise) const;
 
   Settings settings;
@@ -41,6 +49,7 @@ class Layer {
  private:
   std::map<std::string, Place> places_;
   std::set<std::string> doubtful_;
+  std::vector<const Value*> overrides_;  ///< the last first
 };
 
 /// Each value must suit one of the scope's options of that name, whichever kernel that is for.

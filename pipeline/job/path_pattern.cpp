@@ -1,13 +1,11 @@
 #include "pipeline/job/path_pattern.h"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
 
 #include "pipeline/formats/side_files.h"
+#include "pipeline/job/name_matcher.h"
 #include "pipeline/platform/folder.h"
 #include "pipeline/platform/letter_case.h"
 #include "pipeline/platform/paths.h"
@@ -16,50 +14,8 @@
 namespace normbake {
 namespace {
 
-constexpr std::array<std::string_view, 6> kPlaceholders{"{x}", "{y}", "{z}", "{level}", "{stem}", "{dir}"};
-constexpr size_t kMaxPathLength = 4096;
-
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
-bool starts_with_index(std::string_view text) {
-  return text.starts_with("{x}") || text.starts_with("{y}") || text.starts_with("{z}");
-}
-
 bool has_index(std::string_view text) {
   return contains(text, "{x}") || contains(text, "{y}") || contains(text, "{z}");
-}
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-/// Backslashes become slashes, and placeholders lower case.
-std::string normalised(const std::string& text) {
-  if (text.empty() || text.size() > kMaxPathLength)
-    throw Error(fmt::format("a path must have 1 to {} bytes", kMaxPathLength));
-  if (printable(text) != text) {
-    throw Error("this path has a control character; in double quotes, write '/' for '\\', or use single quotes");
-  }
-  std::string path = replace_all(text, "\\", "/");
-  const std::string lower = lower_case(path);
-  const bool has_drive = lower.size() > 1 && lower[0] >= 'a' && lower[0] <= 'z' && lower[1] == ':';
-  if (has_drive || text.starts_with("\\\\")) {
-    throw Error(fmt::format("'{}' is a path on Windows; write it relative to the job file, or from where {} is mounted",
-                            text, has_drive ? "that drive" : "that share"));
-  }
-  for (const std::string_view placeholder : kPlaceholders) {
-    for (size_t at = lower.find(placeholder); at != std::string::npos; at = lower.find(placeholder, at + 1)) {
-      path.replace(at, placeholder.size(), placeholder);
-    }
-  }
-  return path;
-}
-
-/// Drops "." and doubled slashes. It keeps "..", which means something else behind a link.
-Path tidy(const Path& path) {
-  Path result;
-  for (const Path& part : path) {
-    if (part != "." && !part.empty()) result /= part;
-  }
-  return result;
 }
 
 std::string stem_of(Path path) {
@@ -67,72 +23,6 @@ std::string stem_of(Path path) {
     path = path.stem();
   return path.stem().string();
 }
-
-/// In an extension the case never counts.
-enum class LetterCase { ignored, exact };
-
-class NameMatcher {
- public:
-  NameMatcher(std::string_view pattern, std::string_view name, bool classes, LetterCase letters, Fields& fields)
-      : pattern_(pattern),
-        name_(name),
-        classes_(classes),
-        fields_(fields),
-        caseless_from_(letters == LetterCase::ignored ? 0 : pattern.rfind('.')) {}
-
-  /// Remembers where it has failed, which keeps a pattern of many stars from taking for ever.
-  bool match(size_t p, size_t n) {
-    for (; p < pattern_.size() && pattern_[p] != '*' && !starts_with_index(pattern_.substr(p)); ++p, ++n) {
-      if (n == name_.size() || !match_letter(p, n)) return false;
-    }
-    if (p == pattern_.size()) return n == name_.size();
-    if (!tried_.emplace(p, n).second) return false;
-    if (pattern_[p] != '*') return match_index(p, n);
-    return match(p + 1, n) || (n < name_.size() && match(p, n + 1));
-  }
-
- private:
-  /// Moves `p` and `n` to the last byte of what it matched.
-  bool match_letter(size_t& p, size_t& n) const {
-    const bool caseless = p >= caseless_from_;
-    if (pattern_[p] == '?') {
-      while (n + 1 < name_.size() && (static_cast<unsigned char>(name_[n + 1]) & 0xc0U) == 0x80U) ++n;  // UTF-8
-      return true;
-    }
-    if (const size_t end = classes_ && pattern_[p] == '[' ? pattern_.find(']', p + 2) : std::string_view::npos;
-        end != std::string_view::npos) {
-      const std::string set(pattern_.substr(p, end + 1 - p));
-      p = end;
-      return ::fnmatch(set.c_str(), std::string(1, name_[n]).c_str(), caseless ? FNM_CASEFOLD : 0) == 0;
-    }
-    if (pattern_[p] == name_[n]) return true;
-    return caseless && lower_case(pattern_.substr(p, 1)) == lower_case(name_.substr(n, 1));
-  }
-
-  bool match_index(size_t p, size_t n) {
-    const bool after_star = p > 0 && pattern_[p - 1] == '*';
-    if (after_star && n > 0 && is_digit(name_[n - 1])) return false;  // a star must not eat an index's first digits
-    const size_t digits = n + (!after_star && name_.substr(n).starts_with('-') ? 1 : 0);
-    size_t end = digits;
-    while (end < name_.size() && is_digit(name_[end])) ++end;
-    constexpr size_t kMaxDigits = 15;
-    if (end == digits || end - digits > kMaxDigits) return false;
-    const std::string text(name_.substr(n, end - n));
-    const std::string_view axis = pattern_.substr(p + 1, 1);
-    const bool is_new = !fields_.has(axis);
-    if (is_new) fields_.set(axis, text);
-    if (to_number(fields_.text_of(axis)) == to_number(text) && match(p + 3, end)) return true;
-    if (is_new) fields_.erase(axis);
-    return false;
-  }
-
-  std::string_view pattern_;
-  std::string_view name_;
-  bool classes_;
-  Fields& fields_;
-  size_t caseless_from_;
-  std::set<std::pair<size_t, size_t>> tried_;
-};
 
 using Entries = std::vector<FolderListing::Entry>;
 
@@ -150,10 +40,12 @@ Entries candidates_for(const std::string& pattern, const FolderListing& listing,
 }
 
 /// Whether the name differs only in letter case from another that has the pattern's own.
-bool loses_to_exact_case(std::string_view pattern, std::string_view name, bool classes, const FolderListing& listing) {
+bool loses_to_exact_case(std::string_view pattern, std::string_view name, NameRules rules,
+                         const FolderListing& listing) {
+  rules.exact_case = true;
   const auto is_exact = [&](std::string_view spelling) {
     Fields unused;
-    return NameMatcher(pattern, spelling, classes, LetterCase::exact, unused).match(0, 0);
+    return match_name(pattern, spelling, rules, unused);
   };
   const Entries alike = listing.starting_with(std::string(name));
   const auto wins = [&](const FolderListing::Entry& other) {
@@ -162,35 +54,105 @@ bool loses_to_exact_case(std::string_view pattern, std::string_view name, bool c
   return std::ranges::any_of(alike, wins) && !is_exact(name);
 }
 
-}  // namespace
-
-bool match_name(std::string_view pattern, std::string_view name, bool classes, Fields& fields) {
-  return NameMatcher(pattern, name, classes, LetterCase::ignored, fields).match(0, 0);
+/// Keeps the first match of each file.
+void sort_and_drop_repeats(std::vector<InputMatch>& matches) {
+  std::ranges::stable_sort(matches, {}, &InputMatch::path);
+  const auto is_same = [](const InputMatch& one, const InputMatch& other) { return one.path == other.path; };
+  matches.erase(std::unique(matches.begin(), matches.end(), is_same), matches.end());
 }
 
-InputPattern::InputPattern(const Path& folder, const std::string& text)
-    : text_(text), folder_(folder), fixed_(tidy(text)) {
-  if (text.find('\0') == std::string::npos && is_plain_file(folder / fixed_)) return;
-  text_ = normalised(text);
+/// Walks the folders below `start` for a pattern without alternatives.
+class Search {
+ public:
+  Search(const Path& start, const std::string& pattern, const Captures& captures) : start_(start), captures_(captures) {
+    for (const Path& part : tidy(pattern)) {
+      if (part != "**" || parts_.empty() || parts_.back() != "**") parts_.push_back(part);
+    }
+    if (!parts_.empty() && parts_.back() == "**") parts_.emplace_back("*");
+    for (const std::string& capture : captures) {
+      if (pattern.find(capture) != pattern.rfind(capture)) repeated_.push_back(capture);
+    }
+  }
+
+  std::vector<InputMatch> run() {
+    if (!parts_.empty()) search({}, 0, {});
+    if (!repeated_.empty()) sort_and_drop_repeats(found_);
+    return std::move(found_);
+  }
+
+ private:
+  void search(const Path& below, size_t part, Fields fields) {
+    const std::string& pattern = parts_[part];
+    if (pattern == "**") search(below, part + 1, fields);
+    if (has_index(pattern) && !fields.has("set")) fields.set("set", below.native());
+    const std::shared_ptr<const FolderListing> listing = FolderListing::of(start_ / below);
+    const Entries entries = candidates_for(pattern, *listing, start_ / below);
+    // Brackets are common in names, so they are a wildcard only where no name has them.
+    bool matched = false;
+    for (const bool classes : {false, true}) {
+      if (classes && (matched || !contains(pattern, "["))) break;
+      const NameRules rules{.classes = classes, .captures = captures_, .repeated = repeated_};
+      for (const FolderListing::Entry& entry : entries) {
+        std::vector<Fields> ways = ways_to_match(pattern, entry.name, rules, fields);
+        if (ways.empty() || loses_to_exact_case(pattern, entry.name, rules, *listing)) continue;
+        matched = true;
+        for (Fields& way : ways) follow(below, entry, part, std::move(way));
+      }
+    }
+  }
+
+  /// `entry` has matched.
+  void follow(const Path& below, const FolderListing::Entry& entry, size_t part, Fields fields) {
+    const Path name = entry.name;
+    const bool is_last = part + 1 == parts_.size();
+    const bool is_any_depth = parts_[part] == "**";
+    const bool could_lead_in_a_circle = is_any_depth && entry.is_link;
+    if (entry.is_folder && !is_last && !could_lead_in_a_circle) {
+      search(below / name, is_any_depth ? part : part + 1, std::move(fields));
+    } else if (!entry.is_folder && is_last && !is_side_file(name)) {
+      fields.set("stem", stem_of(name));
+      fields.set("dir", below.native());
+      found_.push_back({start_ / below / name, fields});
+    }
+  }
+
+  const Path& start_;
+  const Captures& captures_;
+  Captures repeated_;
+  std::vector<std::string> parts_;
+  std::vector<InputMatch> found_;
+};
+
+}  // namespace
+
+InputPattern::InputPattern(const Path& folder, const std::string& text, Captures captures)
+    : text_(text), captures_(std::move(captures)), folder_(folder), fixed_(tidy(text)) {
+  if (captures_.empty() && text.find('\0') == std::string::npos && is_plain_file(folder / fixed_)) return;
+  text_ = normalised(text, captures_);
   if (contains(text_, "{stem}") || contains(text_, "{dir}"))
-    throw Error("{stem} and {dir} belong in outputs; in an input, use '*'");
+    throw Error("{stem} and {dir} belong in outputs; in an input, use '*', or a word of your own such as {name}");
   if (has_index(text_) && !(contains(text_, "{x}") && contains(text_, "{y}")))
     throw Error("a tile pattern needs both {x} and {y}");
   fixed_.clear();
-  for (const Path& part : tidy(text_)) {
+  const Path whole = tidy(text_);
+  rest_ = whole;
+  for (const Path& part : whole) {
     const std::string& name = part.native();
-    const bool wild = has_index(name) || name.find_first_of("*?") != std::string::npos ||
-                      (contains(name, "[") && spellings_on_disk(folder, fixed_ / part).empty());
-    if (parts_.empty() && !wild) {
-      fixed_ /= part;
-    } else if (name != "**" || parts_.empty() || parts_.back() != "**") {
-      parts_.push_back(name);
-    }
+    const auto is_in_name = [&](const std::string& capture) { return contains(name, capture); };
+    if (has_index(name) || name.find_first_of("*?") != std::string::npos || std::ranges::any_of(captures_, is_in_name))
+      break;
+    const bool could_be_wild = contains(name, "[") || start_of_alternatives(rest_) < name.size();
+    if (could_be_wild && spellings_on_disk(folder, fixed_ / part).empty()) break;
+    fixed_ /= part;
+    rest_.erase(0, rest_.find_first_not_of('/', name.size()));
   }
-  if (!parts_.empty() && parts_.back() == "**") parts_.emplace_back("*");
 }
 
 bool InputPattern::has(std::string_view placeholder) const { return !is_plain_path() && contains(text_, placeholder); }
+
+bool InputPattern::has_sets_named_by(std::string_view capture) const {
+  return has("{x}") || rest_.find_first_of("*?[", rest_.rfind(capture)) != std::string::npos;
+}
 
 std::vector<InputMatch> InputPattern::find() const {
   Path start = tidy(find_in_any_case(folder_, fixed_));
@@ -198,48 +160,39 @@ std::vector<InputMatch> InputPattern::find() const {
     if (start.empty()) start = ".";
     return {{start, {{"stem", stem_of(start)}, {"dir", ""}}}};
   }
-  std::vector<InputMatch> found;
-  search(start, {}, 0, {}, found);
+  // As with brackets, names that really have the braces come first.
+  std::vector<InputMatch> found = Search(start, rest_, captures_).run();
+  if (found.empty() && start_of_alternatives(rest_) != std::string::npos) return find_alternatives(start);
   return found;
 }
 
-void InputPattern::search(const Path& start, const Path& below, size_t part, const Fields& fields,
-                          std::vector<InputMatch>& found) const {
-  const std::string& pattern = parts_[part];
-  const bool last = part + 1 == parts_.size();
-  if (pattern == "**") search(start, below, part + 1, fields, found);
-  const std::shared_ptr<const FolderListing> listing = FolderListing::of(start / below);
-  const Entries entries = candidates_for(pattern, *listing, start / below);
-  // Brackets are common in names, so they are a wildcard only where no name has them.
-  bool matched = false;
-  for (const bool classes : {false, true}) {
-    if (classes && (matched || !contains(pattern, "["))) break;
-    for (const FolderListing::Entry& entry : entries) {
-      Fields own = fields;
-      if (has_index(pattern) && !own.has("set")) own.set("set", below.native());
-      if (!match_name(pattern, entry.name, classes, own) || loses_to_exact_case(pattern, entry.name, classes, *listing))
-        continue;
-      matched = true;
-      const Path name = entry.name;
-      const bool could_lead_in_a_circle = pattern == "**" && entry.is_link;
-      if (entry.is_folder && !last && !could_lead_in_a_circle)
-        search(start, below / name, pattern == "**" ? part : part + 1, own, found);
-      if (!entry.is_folder && last && !is_side_file(name)) {
-        own.set("stem", stem_of(name));
-        own.set("dir", below.native());
-        found.push_back({start / below / name, own});
-      }
+std::vector<InputMatch> InputPattern::find_alternatives(const Path& start) const {
+  Captures needed = captures_;
+  needed.insert(needed.end(), {"{x}", "{y}", "{z}"});
+  std::vector<InputMatch> found;
+  for (const std::string& pattern : expand_alternatives(rest_)) {
+    for (const std::string& placeholder : needed) {
+      if (has(placeholder) && !contains(pattern, placeholder))
+        throw Error(fmt::format("the alternative '{}' lacks {}; each needs it", pattern, placeholder));
     }
+    std::ranges::move(Search(start, pattern, captures_).run(), std::back_inserter(found));
   }
+  sort_and_drop_repeats(found);
+  return found;
 }
 
-OutputTemplate::OutputTemplate(Path folder, const std::string& text)
-    : folder_(std::move(folder)), text_(normalised(text)) {
+OutputTemplate::OutputTemplate(Path folder, const std::string& text, const Captures& captures)
+    : folder_(std::move(folder)), text_(normalised(text, captures)) {
   std::string rest = text_;
   for (const std::string_view placeholder : kPlaceholders) rest = replace_all(rest, placeholder, "");
+  for (const std::string& capture : captures) rest = replace_all(rest, capture, "");
+  if (start_of_alternatives(rest) != std::string::npos)
+    throw Error("alternatives belong in inputs; list each output by itself");
   if (const size_t open = rest.find('{'); open != std::string::npos && rest.find('}', open) != std::string::npos) {
-    throw Error(fmt::format("unknown placeholder {}; use {{stem}}, {{dir}}, {{x}}, {{y}}, {{z}} or {{level}}",
-                            rest.substr(open, rest.find('}', open) + 1 - open)));
+    std::vector<std::string> known = captures;
+    known.insert(known.end(), kPlaceholders.begin(), kPlaceholders.end());
+    throw Error(fmt::format("unknown placeholder {}; write it in the input too, in place of a '*', or use {}",
+                            rest.substr(open, rest.find('}', open) + 1 - open), list_choices(known)));
   }
   if (contains(text_, "*")) throw Error("an output cannot have '*'; {stem} stands for the input's name");
 }
@@ -251,12 +204,17 @@ Path OutputTemplate::expand(const Fields& fields) const {
   std::string text = text_.starts_with('/') ? "" : "./";
   for (size_t at = 0; at < text_.size();) {
     const size_t end = text_[at] == '{' ? text_.find('}', at) : std::string::npos;
-    const auto field = end == std::string::npos ? std::nullopt : fields.find(text_.substr(at + 1, end - at - 1));
+    std::optional<std::string_view> field;
+    if (end != std::string::npos) {
+      const std::string_view placeholder = std::string_view(text_).substr(at, end + 1 - at);
+      field = fields.find(placeholder);  // only a capture is kept with its braces
+      if (!field) field = fields.find(placeholder.substr(1, placeholder.size() - 2));
+    }
     text += field.value_or(std::string_view(text_).substr(at, 1));
     at = field ? end + 1 : at + 1;
   }
   const auto steps_up = [](const Path& path) { return std::count(path.begin(), path.end(), ".."); };
-  if (steps_up(text) != steps_up(text_))
+  if (contains(text, "..") && steps_up(text) != steps_up(text_))
     throw Error(fmt::format("its name would lead out of the folder of '{}'; rename it", text_));
   return tidy(folder_ / text);
 }

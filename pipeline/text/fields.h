@@ -8,8 +8,9 @@
 
 namespace normbake {
 
-/// The text of placeholders, by name: `stem`, `dir`, `x`, `y`, `z`, `level`. A tile also has `set`: the part of `dir`
-/// above the first folder or name with an index. It is one string, because a run holds one for each of its inputs.
+/// The text of placeholders, by name: `stem`, `dir`, `x`, `y`, `z`, `level`, and captures such as `{name}`. A tile also
+/// has `set`: the part of `dir` above the first folder or name with an index. It is one string, because a run holds one
+/// for each of its inputs.
 class Fields {
  public:
   Fields() = default;

@@ -18,6 +18,7 @@
 #include "pipeline/formats/tiff/tiff_decoder.h"
 #include "pipeline/job/document.h"
 #include "pipeline/job/job.h"
+#include "pipeline/job/name_matcher.h"
 #include "pipeline/kernels/kernel_table.h"
 #include "pipeline/state/content_hash.h"
 #include "pipeline/state/journal.h"
@@ -62,7 +63,8 @@ void fuzz_job(const std::string& text) {
 void fuzz_pattern(const std::string& text) {
   const std::vector<std::string> lines = split(text, '\n');
   Fields fields{{"stem", replace_all(lines.back(), "/", "")}, {"dir", ""}};
-  (void)match_name(lines.front().substr(0, 255), lines.back().substr(0, 255), text.size() % 2 == 0, fields);
+  (void)match_name(lines.front().substr(0, 255), lines.back().substr(0, 255), {.classes = text.size() % 2 == 0},
+                   fields);
   const Path path = OutputTemplate("/folder", "out/" + replace_all(lines.front(), ".", "")).expand(fields);
   if (!path.lexically_normal().native().starts_with("/folder/out")) std::abort();
   (void)InputPattern("absent", lines.front());

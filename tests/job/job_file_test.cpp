@@ -3,6 +3,7 @@
 #include "normbake/run.h"
 #include "pipeline/job/document.h"
 #include "pipeline/job/job.h"
+#include "pipeline/job/name_matcher.h"
 #include "tests/support/workspace.h"
 
 namespace normbake::test {
@@ -218,8 +219,8 @@ TEST_F(JobFile, ANameCannotSteerAnOutput) {
 
 TEST_F(JobFile, ManyStarsDoNotTakeForEver) {
   Fields fields;
-  EXPECT_FALSE(match_name("*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b", std::string(200, 'a'), false, fields));
-  EXPECT_TRUE(match_name("*{x}_{y}.png", "tile-12_-3.png", false, fields));
+  EXPECT_FALSE(match_name("*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b", std::string(200, 'a'), {}, fields));
+  EXPECT_TRUE(match_name("*{x}_{y}.png", "tile-12_-3.png", {}, fields));
   EXPECT_EQ(fields.text_of("x"), "12");
   EXPECT_EQ(fields.text_of("y"), "-3");
 }

@@ -6,6 +6,7 @@ namespace {
 JobSpec job_of(const KernelInfo& kernel, const Arguments& arguments) {
   JobSpec job{.kernel = kernel.name, .options = arguments.options(kernel.options)};
   if (kernel.has_input) job.inputs = arguments.values.at("IN");
+  if (arguments.find("--exclude")) job.exclude = arguments.values.at("--exclude");
   for (const std::string& path : arguments.values.at("--output")) job.outputs.push_back({path});
   return job;
 }
@@ -25,15 +26,20 @@ ExitStatus bake(const JobSpec& job, const Arguments& arguments) {
 Command kernel_command(const KernelInfo& kernel) {
   std::vector<Parameter> parameters;
   if (kernel.has_input) {
-    parameters.push_back(positional("IN", "Paths, globs or tile patterns such as 'h_x{x}_y{y}.png'."));
+    parameters.push_back(
+        positional("IN", "Paths, globs such as '{name}_h.{png,tga}', or tile patterns such as 'h_x{x}_y{y}.png'."));
     parameters.back().repeats = true;
+    parameters.push_back({.name = "--exclude",
+                          .value_name = "GLOB",
+                          .help = "Leaves out the inputs that match. May be repeated.",
+                          .repeats = true});
   }
-  parameters.push_back(
-      {.name = "--output",
-       .value_name = "FILE",
-       .help = "May be repeated. The extension picks the format; {stem}, {dir}, {x}, {y} and {z} come from the input.",
-       .required = true,
-       .repeats = true});
+  parameters.push_back({.name = "--output",
+                        .value_name = "FILE",
+                        .help = "May be repeated. The extension picks the format; {stem}, {dir}, {x}, {y}, {z} and "
+                                "words of your own, such as {name}, come from the input.",
+                        .required = true,
+                        .repeats = true});
   parameters.push_back({"--force", "", "Let a name with placeholders replace a file that normbake did not make."});
   for (const OptionInfo& option : kernel.options) parameters.push_back(parameter_of(option));
   return {kernel.name, kernel.summary, kernel.examples, parameters, [kernel](const Arguments& arguments) -> Action {

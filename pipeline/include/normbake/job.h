@@ -24,10 +24,11 @@ struct OutputSpec {
 /// One job of a job file, as values.
 struct JobSpec {
   std::string kernel;
-  std::vector<std::string> inputs;  ///< paths, globs or tile patterns
+  std::vector<std::string> inputs;  ///< paths, globs or tile patterns, which may have captures and alternatives
   std::vector<OutputSpec> outputs;
   Options options = {};
-  std::filesystem::path folder = {};  ///< where relative paths start
+  std::filesystem::path folder = {};      ///< where relative paths start
+  std::vector<std::string> exclude = {};  ///< globs of inputs to leave out
 };
 
 /// Bakes the job. It keeps no state, so it always bakes. Throws `Error` for a bad job, before any work.

@@ -1,0 +1,32 @@
+#pragma once
+
+// What a job says about some of its inputs: `exclude` and `overrides`.
+
+#include <memory>
+
+#include "pipeline/job/glob.h"
+#include "pipeline/options/value.h"
+
+namespace normbake {
+
+class Faults;
+struct JobFile;
+struct Scope;
+
+/// Other options for the inputs that match.
+struct Override {
+  Value::Ptr map;  ///< as it was written. Jobs that have it by an alias share it
+  std::vector<Glob> match;
+  bool is_default = false;  ///< rather than written on the job
+};
+
+/// Those of the farthest defaults come first, and the job's own last.
+struct Exceptions {
+  std::vector<Glob> exclude;
+  std::vector<std::shared_ptr<const Override>> overrides;
+
+  /// Adds those of a job or of some defaults, whose keys are in `scope`. It checks each option by itself.
+  void read(const Value& map, bool is_default, const Scope& scope, const JobFile& file, Faults& faults);
+};
+
+}  // namespace normbake
