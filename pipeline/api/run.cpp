@@ -3,9 +3,12 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <mutex>
+
 #include "pipeline/api/job_spec.h"
 #include "pipeline/job/document.h"
 #include "pipeline/plan/bands.h"
+#include "pipeline/platform/folder.h"
 #include "pipeline/platform/threads.h"
 #include "pipeline/run/batch.h"
 
@@ -14,8 +17,25 @@ namespace normbake {
 const char* version() { return NORMBAKE_VERSION; }
 
 RunResult run_job_file(const Path& path, const RunOptions& options) {
+  std::mutex mutex;
+  RunOptions guarded = options;
+  std::optional<ListedFolders> folders;
+  if (options.on_read) {
+    folders.emplace();
+    guarded.on_read = [&](const Path& read) {
+      const std::lock_guard lock(mutex);
+      options.on_read(read);
+    };
+  }
   const Value::Ptr document = parse_document(File::for_reading(path).read_text(kMaxJobFileBytes + 1), path.string());
-  return run_jobs(read_jobs(*document, path.parent_path()), path, options);
+  const std::vector<Job> jobs = read_jobs(*document, path.parent_path());
+  RunResult result = run_jobs(jobs, path, guarded);
+  if (folders) {
+    options.on_read(path);
+    std::ranges::for_each(jobs.front().file->included, options.on_read);
+    std::ranges::for_each(folders->paths(), options.on_read);
+  }
+  return result;
 }
 
 RunResult run_job_text(const std::string& text, const Path& folder, const RunOptions& options) {

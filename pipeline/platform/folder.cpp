@@ -6,6 +6,8 @@
 #include <map>
 #include <mutex>
 
+#include "pipeline/platform/paths.h"
+
 namespace normbake {
 namespace {
 
@@ -14,12 +16,14 @@ constexpr char kIsLink = 2;
 
 std::mutex listings_mutex;
 std::map<std::string, std::shared_ptr<const FolderListing>> listings;
+std::set<ListedFolders*> watchers;
 
 }  // namespace
 
 std::shared_ptr<const FolderListing> FolderListing::of(const Path& folder) {
   const Path whole = std::filesystem::absolute(folder / ".");
   const std::lock_guard lock(listings_mutex);
+  for (ListedFolders* watcher : watchers) watcher->paths_.insert(folder.empty() ? "." : folder.native());
   std::shared_ptr<const FolderListing>& listing = listings[whole.native()];
   if (!listing) listing = std::make_shared<FolderListing>(whole);
   return listing;
@@ -56,6 +60,23 @@ std::vector<FolderListing::Entry> FolderListing::starting_with(const std::string
     found.push_back({.name = name_at(start), .is_folder = (flags & kIsFolder) != 0, .is_link = (flags & kIsLink) != 0});
   }
   return found;
+}
+
+ListedFolders::ListedFolders() {
+  const std::lock_guard lock(listings_mutex);
+  watchers.insert(this);
+}
+
+ListedFolders::~ListedFolders() {
+  const std::lock_guard lock(listings_mutex);
+  watchers.erase(this);
+}
+
+std::vector<Path> ListedFolders::paths() const {
+  const std::lock_guard lock(listings_mutex);
+  std::vector<Path> folders(paths_.begin(), paths_.end());
+  std::erase_if(folders, [](const Path& path) { return !is_folder(path); });
+  return folders;
 }
 
 }  // namespace normbake

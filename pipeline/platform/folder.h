@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -36,6 +37,23 @@ class FolderListing {
   std::string names_;  ///< each is a byte of flags, the name and a zero
   std::vector<size_t> starts_;
   std::error_code error_;
+};
+
+/// While it lives, it notes the folders that any thread asks `FolderListing::of` for.
+class ListedFolders {
+ public:
+  ListedFolders();
+  ListedFolders(const ListedFolders&) = delete;
+  ListedFolders& operator=(const ListedFolders&) = delete;
+  ~ListedFolders();
+
+  /// Those that are folders, as they were asked for.
+  [[nodiscard]] std::vector<Path> paths() const;
+
+ private:
+  friend class FolderListing;
+
+  std::set<std::string> paths_;
 };
 
 }  // namespace normbake

@@ -1,5 +1,6 @@
 #include "pipeline/platform/paths.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -13,6 +14,11 @@ bool is_there(const Path& path) { return ::access(path.c_str(), F_OK) == 0; }
 bool is_plain_file(const Path& path) {
   std::error_code error;
   return fs::is_regular_file(path, error);
+}
+
+bool is_folder(const Path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
 }
 
 bool is_same_file(const Path& one, const Path& other) {
@@ -60,6 +66,10 @@ std::vector<Path> files_with_extension(const Path& folder, std::string_view exte
 }
 
 bool make_folder(const Path& path) { return ::mkdir(path.c_str(), 0777) == 0; }
+
+bool make_link(const Path& path, const Path& target) { return ::symlink(target.c_str(), path.c_str()) == 0; }
+
+bool touch_file(const Path& path) { return ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0; }
 
 bool remove_file(const Path& path) { return ::unlink(path.c_str()) == 0; }
 

@@ -13,6 +13,7 @@ namespace normbake {
 [[nodiscard]] bool is_there(const Path& path);
 /// Rather than a folder, a pipe or a device.
 [[nodiscard]] bool is_plain_file(const Path& path);
+[[nodiscard]] bool is_folder(const Path& path);
 [[nodiscard]] bool is_same_file(const Path& one, const Path& other);
 [[nodiscard]] std::optional<uint64_t> size_of_file(const Path& path);
 [[nodiscard]] std::optional<std::filesystem::file_time_type> time_of_last_write(const Path& path);
@@ -29,6 +30,9 @@ namespace normbake {
 
 /// These return whether they did so. If not, `system_error` tells why.
 bool make_folder(const Path& path);
+bool make_link(const Path& path, const Path& target);
+/// Sets the time of its last write to now.
+bool touch_file(const Path& path);
 bool remove_file(const Path& path);
 bool rename_file(const Path& from, const Path& to);
 

@@ -34,7 +34,12 @@ void deal_with_leftovers(const TaskList& tasks, BuildState& state, const RunOpti
   for (const BuildState::Orphan& orphan : state.find_orphans(is_used)) {
     result.orphans.push_back(orphan.path);
     // A tile of another cut would put land in the wrong place.
-    if (!options.dry_run && (options.prune || orphan.is_cut_tile)) remove_orphan(orphan.path, state, result);
+    if (!options.prune && !orphan.is_cut_tile) continue;
+    if (options.dry_run) {
+      ++result.orphans_to_delete;
+    } else {
+      remove_orphan(orphan.path, state, result);
+    }
   }
   if (const std::vector<Path> lost = state.take_lost_sources(is_used); !lost.empty())
     result.warnings.push_back(describe_lost(lost));

@@ -39,7 +39,8 @@ Json to_json(const BakeResult& bake) {
           {"scale", text_or_null(bake.scale)},
           {"pixels", bake.pixels},
           {"bytes", bake.bytes},
-          {"seconds", bake.seconds}};
+          {"seconds", bake.seconds},
+          {"written", to_json(bake.written)}};
 }
 
 Json empty_summary() {
@@ -57,7 +58,16 @@ std::string to_text(const Json& json, int indent) {
 /// A report in the making: all its members but the bakes, which lie in a nameless file beside it.
 class ReportFile {
  public:
+  using Print = std::function<void(std::string_view)>;
+
   explicit ReportFile(Path path) : path_(std::move(path)) {}
+  explicit ReportFile(Print print) : print_(std::move(print)), spool_(File::in_memory("the report")) {}
+
+  void start(const Path& job_file, Shard shard) {
+    head["job_file"] = job_file.string();
+    head["shards"].push_back(shard.index);
+    head["shard_count"] = shard.count;
+  }
 
   void add_bake(const Json& bake) {
     if (!spool_.is_open()) spool_ = OutputFile(path_).make_spool();
@@ -71,26 +81,18 @@ class ReportFile {
 
   [[nodiscard]] bool has_each_bake_once() {
     std::ranges::sort(bakes_, {}, &Spooled::index);
-    bool each_once = bakes_.size() == head["bakes_in_all_shards"];
-    for (size_t i = 0; i < bakes_.size(); ++i) each_once &= bakes_[i].index == i;
-    return each_once;
+    const auto all = head["bakes_in_all_shards"].get<size_t>();
+    const bool has_repeats = std::ranges::adjacent_find(bakes_, {}, &Spooled::index) != bakes_.end();
+    const bool is_in_range = bakes_.empty() || bakes_.back().index < all;
+    return !has_repeats && is_in_range && bakes_.size() + head["bakes_left_out"].get<size_t>() == all;
   }
 
   void write() {
     head["succeeded"] = head["errors"].empty() && head["summary"]["failed"] == 0 && head["summary"]["cancelled"] == 0;
+    if (print_) return print_to(print_);
     check_report_path(path_);  // a bake may have put a point list there meanwhile
     OutputFile file(path_);
-    std::string text = to_text(head, 2);
-    text.resize(text.rfind('\n'));  // without the closing brace
-    text += ",\n  \"bakes\": [";
-    std::ranges::stable_sort(bakes_, {}, &Spooled::index);
-    for (const Spooled& bake : bakes_) {
-      std::string line(bake.size, ' ');
-      spool_.read(bake.offset, std::as_writable_bytes(std::span(line)));
-      text += (&bake == bakes_.data() ? "\n    " : ",\n    ") + line;
-      if (text.size() > 1 << 16) file.append(bytes_of(std::exchange(text, "")));
-    }
-    file.append(bytes_of(text + "\n  ]\n}\n"));
+    print_to([&](std::string_view text) { file.append(bytes_of(text)); });
     file.sync();
     file.commit();
   }
@@ -114,7 +116,8 @@ class ReportFile {
                {"orphans", Json::array()},
                {"deleted_orphans", Json::array()},
                {"seconds", 0.0},
-               {"summary", empty_summary()}};
+               {"summary", empty_summary()},
+               {"bakes_left_out", 0}};
 
  private:
   struct Spooled {
@@ -123,7 +126,22 @@ class ReportFile {
     size_t size;
   };
 
+  void print_to(const Print& print) {
+    std::string text = to_text(head, 2);
+    text.resize(text.rfind('\n'));  // without the closing brace
+    text += ",\n  \"bakes\": [";
+    std::ranges::stable_sort(bakes_, {}, &Spooled::index);
+    for (const Spooled& bake : bakes_) {
+      std::string line(bake.size, ' ');
+      spool_.read(bake.offset, std::as_writable_bytes(std::span(line)));
+      text += (&bake == bakes_.data() ? "\n    " : ",\n    ") + line;
+      if (text.size() > 1 << 16) print(std::exchange(text, ""));
+    }
+    print(text + "\n  ]\n}\n");
+  }
+
   Path path_;
+  Print print_;  ///< instead of a path
   File spool_;
   uint64_t spooled_bytes_ = 0;
   std::vector<Spooled> bakes_;
@@ -139,8 +157,9 @@ void check_part(const Path& path, const Json& part, const Json& merged) {
   const auto is_bake = [&](const Json& bake) {
     return bake.at("index").is_number_unsigned() && statuses.contains(bake.at("status").get<std::string>());
   };
-  const bool has_counts =
-      part.at("shard_count").is_number_unsigned() && part.at("bakes_in_all_shards").is_number_unsigned();
+  const bool has_counts = part.at("shard_count").is_number_unsigned() &&
+                          part.at("bakes_in_all_shards").is_number_unsigned() &&
+                          part.value("bakes_left_out", Json(0U)).is_number_unsigned();
   if (!has_counts || !part.at("seconds").is_number() ||
       !std::all_of(part.at("bakes").begin(), part.at("bakes").end(), is_bake))
     throw Error(path, kNoReport);
@@ -168,6 +187,7 @@ void merge_one(const Path& path, ReportFile& merged) {
   }
   for (const Json& bake : part.at("bakes")) merged.add_bake(bake);
   head["job_file"] = part.at("job_file");
+  head["bakes_left_out"] = part.value("bakes_left_out", Json(0U));
   head["shard_count"] = part.at("shard_count");
   for (const char* most : {"bakes_in_all_shards", "seconds"}) head[most] = std::max(head[most], part.at(most));
 }
@@ -175,7 +195,7 @@ void merge_one(const Path& path, ReportFile& merged) {
 }  // namespace
 
 void check_report_path(const Path& path) {
-  if (path == "-") throw Error("a report cannot go to standard output; give it a file's name");
+  if (path == "-") throw Error("this report cannot go to standard output; give it a file's name");
   if (!is_plain_file(path)) return;
   const std::string head = File::for_reading(path).read_text(64);
   const bool is_empty = trimmed(head).empty() || trimmed(head) == "{}";
@@ -185,10 +205,13 @@ void check_report_path(const Path& path) {
 }
 
 RunReport::RunReport(const Path& path, const Path& job_file, Shard shard) : file_(std::make_unique<ReportFile>(path)) {
-  file_->head["job_file"] = job_file.string();
-  file_->head["shards"].push_back(shard.index);
-  file_->head["shard_count"] = shard.count;
+  file_->start(job_file, shard);
   file_->write_as_unfinished();
+}
+
+RunReport::RunReport(std::function<void(std::string_view)> print, const Path& job_file, Shard shard)
+    : file_(std::make_unique<ReportFile>(std::move(print))) {
+  file_->start(job_file, shard);
 }
 
 RunReport::~RunReport() = default;
@@ -201,6 +224,7 @@ void RunReport::finish(const RunResult& result, const std::vector<std::string>& 
   if (failure_) std::rethrow_exception(failure_);
   Json& head = file_->head;
   head["bakes_in_all_shards"] = result.bakes_in_all_shards;
+  head["bakes_left_out"] = result.bakes_left_out;
   head["errors"] = errors;
   head["warnings"] = result.warnings;
   head["orphans"] = to_json(result.orphans);

@@ -29,7 +29,7 @@ TEST_F(CommandLine, BadUsageIsStatusTwoWithAHint) {
       {"planar a.png -o b.png --strength 2", "did you mean '--amplitude'?"},
       {"bake a.png", "did you mean 'planar'?"},
       {"check a.png b.png", "'b.png' is one argument too many"},
-      {"run a.yaml --report -", "a file's name"},
+      {"merge a.json -o -", "a file's name"},
       {"planar a.png", "--output is missing"},
       {"planar a.png -o b.png --amplitude 1,5", "decimal point"},
       {"planar a.png -o b.png --blur 1 --blur 2", "--blur"},

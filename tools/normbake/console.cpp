@@ -31,16 +31,8 @@ std::string format_duration(double seconds) {
 std::string describe_files(const BakeResult& bake) {
   std::string text = bake.inputs.empty() ? bake.kernel : bake.inputs[0].string();
   if (bake.inputs.size() > 1) text += fmt::format(" and {} more", bake.inputs.size() - 1);
-  for (size_t i = 0; i < bake.outputs.size(); ++i) text += (i == 0 ? " -> " : ", ") + bake.outputs[i].string();
+  for (size_t i = 0; i < bake.written.size(); ++i) text += (i == 0 ? " -> " : ", ") + bake.written[i].string();
   return text;
-}
-
-void show_orphans(const RunResult& result) {
-  for (const std::filesystem::path& orphan : result.orphans) {
-    const bool is_deleted = std::ranges::binary_search(result.deleted_orphans, orphan);
-    print_line(is_deleted ? "deleted " + orphan.string() + ", which the job file no longer makes"
-                          : "orphan " + orphan.string() + ": the job file no longer makes it; --prune deletes it");
-  }
 }
 
 }  // namespace
@@ -59,8 +51,8 @@ void print_description(const Description& lines) {
   for (const auto& [label, text] : lines) print_line(fmt::format("{:<{}} {}", label + ":", width, text));
 }
 
-RunConsole::RunConsole(const Arguments& arguments)
-    : options_(arguments.run), quiet_(arguments.is_on("--quiet")), terminal_(::isatty(STDERR_FILENO) == 1) {
+RunConsole::RunConsole(const Arguments& arguments, std::FILE* log)
+    : options_(arguments.run), log_(log), quiet_(arguments.is_on("--quiet")), terminal_(::isatty(STDERR_FILENO) == 1) {
   options_.force = arguments.is_on("--force");
 }
 
@@ -72,15 +64,24 @@ RunOptions RunConsole::options() {
   return options;
 }
 
+void RunConsole::log(std::string_view line) const { write(log_, printable(line) + "\n"); }
+
+void RunConsole::show_orphans(const RunResult& result) const {
+  for (const std::filesystem::path& orphan : result.orphans) {
+    const bool is_deleted = std::ranges::binary_search(result.deleted_orphans, orphan);
+    log(is_deleted ? "deleted " + orphan.string() + ", which the job file no longer makes"
+                   : "orphan " + orphan.string() + ": the job file no longer makes it; --prune deletes it");
+  }
+}
+
 void RunConsole::show_bake(const BakeResult& bake) {
   if (bake.status == Status::up_to_date || bake.status == Status::cancelled) return;
   clear_bar();
   if (bake.status == Status::failed) print_problem(bake.error);
-  if (bake.status == Status::would_build)
-    print_line(fmt::format("would build {}: {}", describe_files(bake), bake.reason));
+  if (bake.status == Status::would_build) log(fmt::format("would build {}: {}", describe_files(bake), bake.reason));
   if (bake.status == Status::built && !quiet_) {
-    print_line(fmt::format("built {} ({}; {}, {})", describe_files(bake), bake.scale, format_bytes(bake.bytes),
-                           format_duration(bake.seconds)));
+    log(fmt::format("built {} ({}; {}, {})", describe_files(bake), bake.scale, format_bytes(bake.bytes_written),
+                    format_duration(bake.seconds)));
   }
   const std::string subject = bake.inputs.empty() ? bake.kernel : bake.inputs.front().string();
   if (!bake.warning.empty()) print_problem(fmt::format("{}: warning: {}", subject, bake.warning));
@@ -122,7 +123,7 @@ ExitStatus RunConsole::finish(const RunResult& result) {
     if (result.count(status) > 0) counts.push_back(fmt::format("{} {}", result.count(status), words));
   }
   if (counts.empty()) counts.emplace_back("nothing to do");
-  if (!quiet_) print_line(fmt::format("{} in {}", fmt::join(counts, ", "), format_duration(result.seconds)));
+  if (!quiet_) log(fmt::format("{} in {}", fmt::join(counts, ", "), format_duration(result.seconds)));
   return result.succeeded() ? kSucceeded : kFailed;
 }
 

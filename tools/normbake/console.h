@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
 #include <string_view>
 
 #include "normbake/inspect.h"
@@ -19,7 +20,8 @@ void print_description(const Description& lines);
 /// Shows a run: a line for each bake, a summary, and progress as a bar on a terminal or a rare line in a log.
 class RunConsole {
  public:
-  explicit RunConsole(const Arguments& arguments);
+  /// `log` gets the lines that are no problems.
+  explicit RunConsole(const Arguments& arguments, std::FILE* log = stdout);
   RunConsole(const RunConsole&) = delete;
   RunConsole& operator=(const RunConsole&) = delete;
   ~RunConsole() { clear_bar(); }
@@ -31,11 +33,14 @@ class RunConsole {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void log(std::string_view line) const;
+  void show_orphans(const RunResult& result) const;
   void show_bake(const BakeResult& bake);
   void show_progress(const Progress& progress);
   void clear_bar();
 
   RunOptions options_;
+  std::FILE* log_;
   bool quiet_;
   bool terminal_;
   bool bar_shown_ = false;

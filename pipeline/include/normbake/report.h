@@ -14,11 +14,13 @@ class ReportFile;
 /// Throws if writing a report there would replace a file that is none, such as the job file.
 void check_report_path(const std::filesystem::path& path);
 
-/// The JSON report of one run. Its bakes wait on disk, not in memory.
+/// The JSON report of one run. The bakes of one that goes to a file wait on disk, not in memory.
 class RunReport {
  public:
   /// At once replaces any earlier report by one of a run that has not ended, which is what a killed run leaves.
   RunReport(const std::filesystem::path& path, const std::filesystem::path& job_file, Shard shard);
+  /// A report that goes to no file: `finish` hands its text to `print`, piece by piece.
+  RunReport(std::function<void(std::string_view)> print, const std::filesystem::path& job_file, Shard shard);
   ~RunReport();
 
   /// For `RunOptions::on_bake`. If it fails, `finish` throws.

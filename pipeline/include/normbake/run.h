@@ -32,6 +32,9 @@ struct BakeResult {
   int64_t pixels = 0;
   uint64_t bytes = 0;  ///< of all outputs
   double seconds = 0;
+  /// The outputs that were written, or that a dry run would write. The others were up to date.
+  std::vector<std::filesystem::path> written;
+  uint64_t bytes_written = 0;
 };
 
 struct Progress {
@@ -61,6 +64,12 @@ struct RunOptions {
   bool prune = false;  ///< delete the orphans
   /// Without it `RunResult::bakes` stays empty, which saves a kilobyte for each; `on_bake` still gets them all.
   bool keep_results = true;
+  /// Globs, as for `exclude`, that start at the working folder. If there are any, only the bakes that read a matching
+  /// input are done, and it is an error if there is no such bake.
+  std::vector<std::string> only;
+  /// `run_job_file` calls it for each file that it reads and each folder that it lists, perhaps more than once, but not
+  /// for its own outputs and state. One call at a time, from any thread. It must not throw.
+  std::function<void(const std::filesystem::path&)> on_read;
 };
 
 struct RunResult {
@@ -72,6 +81,8 @@ struct RunResult {
   std::vector<std::filesystem::path> orphans;
   std::vector<std::filesystem::path> deleted_orphans;
   std::array<size_t, 5> counts{};  ///< of bakes, by status
+  size_t bakes_left_out = 0;       ///< of all shards, by `only`
+  size_t orphans_to_delete = 0;    ///< how many a dry run would have deleted
 
   /// Among `bakes`, or where those were not kept, by `counts`.
   [[nodiscard]] size_t count(BakeResult::Status status) const {
@@ -80,6 +91,10 @@ struct RunResult {
   }
   [[nodiscard]] bool succeeded() const {
     return count(BakeResult::Status::failed) + count(BakeResult::Status::cancelled) == 0;
+  }
+  /// Whether the same run, again and not dry, would have nothing to do.
+  [[nodiscard]] bool leaves_nothing_to_do() const {
+    return succeeded() && count(BakeResult::Status::would_build) + orphans_to_delete == 0;
   }
 };
 

@@ -1,0 +1,56 @@
+#include "pipeline/run/task_inputs.h"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+namespace normbake {
+namespace {
+
+std::unordered_set<std::string> inputs_of(const TaskList& tasks) {
+  std::unordered_set<std::string> inputs;
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    for (const Path& input : tasks.outline(index).inputs()) inputs.insert(input);
+  }
+  return inputs;
+}
+
+Error no_match(const std::string& glob, const TaskList& tasks) {
+  const std::string cause = fmt::format("--only '{}' matches no input of the job file", glob);
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    const Task task = tasks.outline(index);
+    if (!task.error.empty()) return Error(fmt::format("{}, perhaps because of this: {}", cause, task.error));
+  }
+  return Error(cause +
+               "; without a slash it must match a file's whole name, and with one it starts at the working folder");
+}
+
+}  // namespace
+
+size_t keep_only(const std::vector<std::string>& globs, const TaskList& tasks, std::vector<size_t>& chosen) {
+  if (globs.empty()) return 0;
+  const std::unordered_set<std::string> inputs = inputs_of(tasks);
+  const std::vector<std::string_view> paths(inputs.begin(), inputs.end());
+  const GlobCandidates candidates(paths);
+  std::unordered_set<std::string_view> wanted;
+  for (const std::string& glob : globs) {
+    const std::vector<size_t> matches = Glob({}, glob).choose(candidates);
+    if (matches.empty()) throw no_match(glob, tasks);
+    for (const size_t match : matches) wanted.insert(paths[match]);
+  }
+
+  const auto is_wanted = [&](const Path& input) { return wanted.contains(input.native()); };
+  std::vector<bool> is_left_out(tasks.size());
+  for (size_t index = 0; index < tasks.size(); ++index)
+    is_left_out[index] = std::ranges::none_of(tasks.outline(index).inputs(), is_wanted);
+  std::erase_if(chosen, [&](size_t index) -> bool { return is_left_out[index]; });
+  return std::count(is_left_out.begin(), is_left_out.end(), true);
+}
+
+void watch_reads(const TaskList& tasks, BuildState& state, const RunOptions& options) {
+  if (!options.on_read) return;
+  for (const std::string& input : inputs_of(tasks)) options.on_read(input);
+  state.on_read = options.on_read;
+}
+
+}  // namespace normbake
