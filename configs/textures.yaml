@@ -5,10 +5,10 @@ defaults:
   amplitude: 3%
 jobs:
   - kernel: planar
-    input: input/textures/**/*_height.png
+    input: input/textures/**/{name}_height.png
     outputs:
-      - build/{dir}/{stem}_normal.png
-      - path: build/{dir}/{stem}_normal.exr
+      - build/{dir}/{name}_normal.png
+      - path: build/{dir}/{name}_normal.exr
         range: signed
-      - path: build/{dir}/{stem}_normal.dds
+      - path: build/{dir}/{name}_normal.dds
         convention: directx
