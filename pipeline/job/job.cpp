@@ -26,14 +26,6 @@ Scope scope_of_output(const KernelType& kernel) {
   return {"an output", {"path"}, options};
 }
 
-/// Whether the map sets the option, or one that stands for the same thing.
-bool sets(const Value& map, const Option& option, const KernelType& kernel) {
-  return std::ranges::any_of(map.entries, [&](const Entry& entry) {
-    const Option* other = find_option(entry.key, kernel);
-    return other != nullptr && setting_of(*other) == setting_of(option);
-  });
-}
-
 /// Fills in a job that has its file and its map.
 class JobReader {
  public:
@@ -59,16 +51,16 @@ class JobReader {
       find_captures();
       read_list("input", [&](const Value& input) { return read_input(input); });
     }
-    read_list("outputs", [&](const Value& output) { return read_output(output); });
+    read_outputs();
     check_job(job_, map_, layer_, faults_);
-    check_overrides_reach_an_output();
+    job_.exceptions.check_not_hidden(items_in(find_here_or_above("outputs")), scope_of_output(*job_.kernel), faults_);
     return std::move(job_);
   }
 
   /// For a job that has been read without a fault, and has kept its inputs and the overrides that shall apply.
   Job read_overridden() {
     read_options();
-    read_list("outputs", [&](const Value& output) { return read_output(output); });
+    read_outputs();
     // As with the defaults themselves, their overrides may have options that this job has no use for.
     for (const auto& one : job_.exceptions.overrides)
       check_job(job_, one->is_default ? Value() : *one->map, layer_, faults_);
@@ -93,24 +85,6 @@ class JobReader {
     const Captures offered = captures_used_by(items_in(find_here_or_above("input")));
     if (!layer_.trusts({"input"})) return;
     std::erase_if(job_.captures, [&](const std::string& word) { return std::ranges::count(offered, word) == 0; });
-  }
-
-  /// An output's own option wins over an override's, which must not silently come to nothing.
-  void check_overrides_reach_an_output() {
-    const std::vector<Value::Ptr> outputs = items_in(find_here_or_above("outputs"));
-    for (const auto& one : job_.exceptions.overrides) {
-      if (one->is_default || outputs.empty()) continue;
-      for (const Entry& entry : one->map->entries) {
-        const Option* option = find_option(entry.key, *job_.kernel);
-        if (option == nullptr || option->group != Option::Group::output || entry.merged) continue;
-        const auto has_its_own = [&](const Value::Ptr& output) { return sets(*output, *option, *job_.kernel); };
-        if (!std::ranges::all_of(outputs, has_its_own)) continue;
-        faults_.add({entry.place, fmt::format("every output has its own '{}', which wins, so this does nothing; move "
-                                              "it from the outputs to the job",
-                                              entry.key)},
-                    entry.key);
-      }
-    }
   }
 
   void report_missing(const std::string& key) {
@@ -210,14 +184,18 @@ class JobReader {
     return at_place(place, [&] { return OutputTemplate(file_.folder_of(place), text, job_.captures); });
   }
 
-  bool read_output(const Value& output) {
+  void read_outputs() {
+    const Scope scope = scope_of_output(*job_.kernel);
+    read_list("outputs", [&](const Value& output) { return read_output(output, scope); });
+  }
+
+  bool read_output(const Value& output, const Scope& scope) {
     Layer layer = layer_;
     const Value* path = &output;
     if (output.kind == Value::Kind::map) {
       const bool is_unquoted_placeholder =
           output.entries.size() == 1 && output.entries[0].value->kind == Value::Kind::empty;
       if (is_unquoted_placeholder) throw no_path(output);
-      const Scope scope = scope_of_output(*job_.kernel);
       layer.apply(output, scope, faults_);
       layer.check_keys(output, scope, faults_);
       const Entry* entry = find_entry(output, "path");
@@ -233,9 +211,20 @@ class JobReader {
     if (!format.mips) reset("mips", "false", settings);
     // Two names for the same vectors must not make an output stale.
     reset("convention", kConventionNames.of(settings.output.vectors.plain_convention()), settings);
-    job_.outputs.push_back({std::move(name), path->place, std::move(settings)});
+    // Nor must an option that does nothing to it.
+    for (const Option* option : scope.options) {
+      if (idleness_of(option->name, format, settings.output)) settings.canonical.erase(option->name);
+    }
+    std::optional<OutputTemplate> roughness = roughness_image(settings.output, layer);
+    job_.outputs.push_back({std::move(name), path->place, std::move(settings), std::move(roughness)});
     check_output(job_, job_.outputs.back(), output, layer, faults_);
     return true;
+  }
+
+  [[nodiscard]] std::optional<OutputTemplate> roughness_image(const OutputSettings& output, const Layer& layer) const {
+    const Place* place = layer.where_set("roughness");
+    if (place == nullptr || output.roughness.image.empty() || !output.holds(kRoughnessPlane)) return std::nullopt;
+    return template_at(*place, output.roughness.image);
   }
 
   Job job_;

@@ -1,5 +1,7 @@
 #include "pipeline/job/overrides.h"
 
+#include <fmt/core.h>
+
 #include "pipeline/job/job_file.h"
 #include "pipeline/job/layer.h"
 
@@ -23,6 +25,13 @@ Scope scope_of_override(std::vector<const Option*> options) {
   return {"an override", {"match"}, std::move(options)};
 }
 
+/// Whether the map sets the option, or one that stands for the same thing.
+bool sets(const Value& map, const Option& option, const Scope& scope) {
+  return std::ranges::any_of(scope.options, [&](const Option* other) {
+    return setting_of(*other) == setting_of(option) && find_entry(map, other->name) != nullptr;
+  });
+}
+
 }  // namespace
 
 void Exceptions::read(const Value& map, bool is_default, const Scope& scope, const JobFile& file, Faults& faults) {
@@ -41,6 +50,24 @@ void Exceptions::read(const Value& map, bool is_default, const Scope& scope, con
     Override added{.map = item, .is_default = is_default};
     faults.attempt("match", [&] { read_globs(required_items_in(*match), file, faults, added.match); });
     overrides.push_back(std::make_shared<Override>(std::move(added)));
+  }
+}
+
+void Exceptions::check_not_hidden(const std::vector<Value::Ptr>& outputs, const Scope& of_output,
+                                  Faults& faults) const {
+  for (const Option* option : of_output.options) {
+    const auto has_its_own = [&](const Value::Ptr& output) { return sets(*output, *option, of_output); };
+    if (overrides.empty() || outputs.empty() || !std::ranges::all_of(outputs, has_its_own)) continue;
+    for (const auto& one : overrides) {
+      const Value::Entry* entry = find_entry(*one->map, option->name);
+      if (one->is_default || entry == nullptr || entry->merged) continue;
+      faults.add(
+          {entry->place,
+           fmt::format(
+               "every output has its own '{}', which wins, so this does nothing; move it from the outputs to the job",
+               entry->key)},
+          entry->key);
+    }
   }
 }
 

@@ -27,6 +27,8 @@ struct Exceptions {
 
   /// Adds those of a job or of some defaults, whose keys are in `scope`. It checks each option by itself.
   void read(const Value& map, bool is_default, const Scope& scope, const JobFile& file, Faults& faults);
+  /// An output's own option wins, so one that all `outputs` have would make a job's override come to nothing.
+  void check_not_hidden(const std::vector<Value::Ptr>& outputs, const Scope& of_output, Faults& faults) const;
 };
 
 }  // namespace normbake
