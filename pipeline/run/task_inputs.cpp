@@ -4,13 +4,27 @@
 
 #include <unordered_set>
 
+#include "pipeline/plan/roughness_image.h"
+
 namespace normbake {
 namespace {
+
+/// With its images of roughness.
+std::vector<Path> inputs_of(const Task& task) {
+  std::vector<Path> inputs = task.inputs();
+  for (const Target& target : task.targets) {
+    const std::vector<InputMatch> roughness = task.scene != nullptr
+                                                  ? task.scene->roughness_files_in(task.area, *target.output)
+                                                  : roughness_files(task.files.files, *target.output);
+    for (const InputMatch& image : roughness) inputs.emplace_back(image.path);
+  }
+  return inputs;
+}
 
 std::unordered_set<std::string> inputs_of(const TaskList& tasks) {
   std::unordered_set<std::string> inputs;
   for (size_t index = 0; index < tasks.size(); ++index) {
-    for (const Path& input : tasks.outline(index).inputs()) inputs.insert(input);
+    for (const Path& input : inputs_of(tasks[index])) inputs.insert(input);
   }
   return inputs;
 }
@@ -42,7 +56,7 @@ size_t keep_only(const std::vector<std::string>& globs, const TaskList& tasks, s
   const auto is_wanted = [&](const Path& input) { return wanted.contains(input.native()); };
   std::vector<bool> is_left_out(tasks.size());
   for (size_t index = 0; index < tasks.size(); ++index)
-    is_left_out[index] = std::ranges::none_of(tasks.outline(index).inputs(), is_wanted);
+    is_left_out[index] = std::ranges::none_of(inputs_of(tasks[index]), is_wanted);
   std::erase_if(chosen, [&](size_t index) -> bool { return is_left_out[index]; });
   return std::count(is_left_out.begin(), is_left_out.end(), true);
 }

@@ -175,6 +175,18 @@ TEST_F(MaterialLibrary, AnIncludedFilesPathsStartAtItsFolderAndItsEditsRebuild) 
   EXPECT_THAT(written(), ElementsAre("brick.png"));
 }
 
+TEST_F(MaterialLibrary, RoughnessUsesCapturesAndStartsAtTheFileThatNamesIt) {
+  write_image("lib/Rock_r.png", noise_image({8, 8}, 2));
+  write_text("lib/a.yaml", "defaults: {overrides: {match: 'rock*', roughness: 'R{end}_r.png'}}");
+  write_text("j.yaml",
+             "include: lib/a.yaml\n"
+             "jobs: {kernel: planar, input: 'in/?{end}_h.png', map: roughness, outputs: 'out/{stem}.png'}");
+  ok("normbake run j.yaml --only '*_r.png' --report r.json --depfile r.d");
+  EXPECT_THAT(files_in("out"), ElementsAre("rock_h.png"));
+  EXPECT_TRUE(same_pixels("out/rock_h.png", "lib/Rock_r.png", 1.0 / 255));
+  EXPECT_THAT(read_text("r.d"), AllOf(HasSubstr("lib/Rock_r.png"), HasSubstr("lib/a.yaml")));
+}
+
 TEST_F(MaterialLibrary, AFaultOfAnIncludeIsReportedInItsFile) {
   const std::vector<std::array<std::string, 2>> cases{
       {"defaults: {blur: -1}", "lib/a.yaml:1:12: 'blur' cannot be"},
