@@ -81,7 +81,7 @@ void check_placeholders(const Job& job, const OutputTemplate& name, const Place&
   }
   const bool is_cut = job.settings.tiles.tile_size && has_index(name);
   const bool is_tile_set = job.settings.tiles.mosaic || all_inputs_have(job, "{x}");
-  const bool names_one_tile = name.has("{z}") || (name.has("{stem}") && is_tile_set);
+  const bool names_one_tile = name.has("{z}") || (is_tile_set && job.names_one_file(name));
   if (is_cut && names_one_tile) {
     throw Error(place, name.text() +
                            ": 'tile_size' cuts a tile set anew, so its pieces have no {z} or {stem}; name them by "

@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <unordered_set>
-
 #include "pipeline/job/faults.h"
-#include "pipeline/plan/tile_sets.h"
 
 namespace normbake {
 namespace {
@@ -33,29 +30,17 @@ class TaskList::Lister {
 
   void add_job(const Job& job) {
     if (job.inputs.empty()) add_surfaces({&job}, false);
-    std::vector<InputMatch> mosaic;
-    std::unordered_set<std::string> seen;
-    bool complete = true;
-    for (const JobInput& input : job.inputs) {
-      std::vector<InputMatch> matches = find_inputs(job, input);
-      complete &= !matches.empty();
-      if (job.inputs.size() > 1)
-        std::erase_if(matches, [&](const InputMatch& match) { return !seen.insert(match.path).second; });
-      for (const InputMatch& match : matches) claim_input(match.path);
-      if (input.pattern.has("{x}")) {
-        for (std::vector<InputMatch>& tiles : group_tiles(std::move(matches), job)) {
-          if (const auto holes = describe_holes(tiles, input.pattern.text())) list_.warnings_.push_back(*holes);
-          add_surfaces({&job, keep(std::move(tiles)), true}, false);
-        }
-      } else if (job.settings.tiles.mosaic) {
-        std::ranges::move(matches, std::back_inserter(mosaic));
-      } else if (!matches.empty()) {
-        add_surfaces({&job, keep(std::move(matches))}, true);
+    for (InputGroup& group : inputs_.find(job)) {
+      for (const InputMatch& match : group.files) claim_input(match.path);
+      if (!group.error.empty()) {
+        add_failure({&job}, group.error);
+      } else {
+        add_surfaces({group.job, keep(std::move(group.files)), group.is_tile_set}, !group.is_tile_set);
       }
     }
-    // With a part of its inputs missing, a mosaic would replace a good output by one with a hole.
-    if (!mosaic.empty() && complete) add_surfaces({&job, keep(std::move(mosaic)), true}, false);
   }
+
+  [[nodiscard]] std::vector<std::string> warnings() const { return inputs_.warnings(); }
 
   /// Throws for every two claims that exclude each other.
   void check_claims() {
@@ -100,21 +85,12 @@ class TaskList::Lister {
         task.subject().string());
   }
 
-  std::vector<InputMatch> find_inputs(const Job& job, const JobInput& input) {
-    try {
-      return inputs_.find(input);
-    } catch (const Error& error) {
-      add_failure({&job}, error.what());
-      return {};
-    }
-  }
-
   [[nodiscard]] static Kind kind_of(const JobOutput& output, const SurfaceFiles& files) {
     const bool indexed = output.path.has("{x}") || output.path.has("{y}");
     if (indexed && files.job->settings.tiles.tile_size) return Kind::cut;
     if (!files.is_tile_set) return Kind::whole;
     const bool by_folder = output.path.has("{dir}") && !files.files[0].fields.has("set");
-    return indexed || output.path.has("{stem}") || by_folder ? Kind::each_tile : Kind::whole;
+    return indexed || files.job->names_one_file(output.path) || by_folder ? Kind::each_tile : Kind::whole;
   }
 
   /// With `each_alone`, every one of the files is a surface.
@@ -191,9 +167,11 @@ class TaskList::Lister {
 TaskList::TaskList(std::span<const Job> jobs, const std::optional<Path>& job_file, const ProvenanceOf& provenance,
                    const SurveyOptions& survey, VerdictStore* verdicts) {
   if (job_file) claims_.read_job_file(*job_file);
+  for (const Path& included : jobs.front().file->included) claims_.read_job_file(included);
   Lister lister(*this, jobs, provenance, survey, verdicts);
   for (const Job& job : jobs) lister.add_job(job);
   lister.check_claims();
+  std::ranges::copy(lister.warnings(), std::back_inserter(warnings_));
 }
 
 Rect TaskList::area_of_cut_tile(const Series& series, uint32_t number) {

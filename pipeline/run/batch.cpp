@@ -12,6 +12,7 @@
 #include "pipeline/platform/paths.h"
 #include "pipeline/platform/threads.h"
 #include "pipeline/run/leftovers.h"
+#include "pipeline/run/task_inputs.h"
 #include "pipeline/run/task_runner.h"
 
 namespace normbake {
@@ -126,9 +127,11 @@ RunResult run_in_arena(std::span<const Job> jobs, const std::optional<Path>& job
   };
   const TaskList tasks(jobs, job_file, provenance, {.memory = budget, .cancel = cancel, .look = Look::close}, state);
   RunResult result{.bakes_in_all_shards = tasks.size(), .warnings = tasks.warnings()};
+  std::vector<size_t> chosen = tasks_of_shard(tasks, options.shard, cancel);
+  result.bakes_left_out = keep_only(options.only, tasks, chosen);
+  if (state != nullptr) watch_reads(tasks, *state, options);
   if (state != nullptr) deal_with_leftovers(tasks, *state, options, result);
 
-  std::vector<size_t> chosen = tasks_of_shard(tasks, options.shard, cancel);
   Batch batch(tasks, chosen.size(), state, options);
   if (state != nullptr && !options.force) batch.drop_up_to_date(chosen);
   batch.run(chosen, budget, result);
@@ -155,7 +158,7 @@ RunResult run_jobs(std::span<const Job> jobs, const std::optional<Path>& job_fil
     if (options.keep_results) result.bakes.push_back(unlisted);
   }
   if (state) {
-    const std::string warning = state->close(options.shard.count == 1 && result.succeeded());
+    const std::string warning = state->close(options.shard.count == 1 && options.only.empty() && result.succeeded());
     if (!warning.empty()) result.warnings.push_back(warning);
   }
   result.seconds = std::chrono::duration<double>(Clock::now() - start).count();

@@ -172,6 +172,7 @@ void TaskRunner::bake(Attempt& attempt, const Scene& scene) const {
     throw TooLittleMemory(memory.total_bytes, allowance.bytes);
   if (options_.dry_run) {
     result.status = Status::would_build;
+    for (const Target& target : attempt.stale) result.written.push_back(target.path);
     return;
   }
   scene.surface().cache().reserve(allowance.shared_cache_bytes + memory.cache_bytes * (is_tile ? allowance.lanes : 1));
@@ -219,6 +220,8 @@ void TaskRunner::commit(Attempt& attempt) const {
     outputs[i]->file.commit();
     attempt.replaced += 1;
     attempt.result.bytes += outputs[i]->file.file().size();
+    attempt.result.written.push_back(attempt.stale[i].path);
+    attempt.result.bytes_written += outputs[i]->file.file().size();
     if (state_ != nullptr) state_->confirm(attempt.stale[i], outputs[i]->file.file(), attempt.hashes[i]);
     if (is_one_of_many) outputs[i]->file.release_pages();
   }

@@ -83,6 +83,7 @@ void BuildState::keep(const SurfaceFiles& files, const Verdict& verdict, const s
 }
 
 void BuildState::add_file(const Path& path, bool is_source, InputSummary& summary) {
+  if (on_read) on_read(path);
   summary.hash += hashes_.relative(path) + '\0' + hashes_.of_input(path, is_source);
   if (!summary.changed && hashes_.has_changed(path)) summary.changed = path;
 }

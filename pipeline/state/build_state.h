@@ -59,6 +59,9 @@ class BuildState final : public VerdictStore {
   /// Returns a warning if the state could not be saved. `complete`: this run looked at every output.
   [[nodiscard]] std::string close(bool complete);
 
+  /// If set, it is called for each file whose content counts for a bake.
+  std::function<void(const Path&)> on_read;
+
  private:
   struct InputSummary {
     std::string hash;
