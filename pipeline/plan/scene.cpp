@@ -28,7 +28,9 @@ SurfaceRequest request_for(const SurfaceFiles& files, VerdictStore* store) {
                          .role = job.kernel->input,
                          .hints = job.kernel->hints(job.settings),
                          .read = job.settings.read,
-                         .tiles = job.settings.tiles};
+                         .tiles = job.settings.tiles,
+                         .grid = job.settings.grid,
+                         .web = files.web};
   if (store != nullptr && !files.files.empty()) request.verdict = store->recall(files);
   return request;
 }
@@ -45,7 +47,7 @@ Scene::Scene(const SurfaceFiles& files, const SurveyOptions& options, VerdictSto
   views_.push_back(set_up_view({}));
   if (surface_.settle_scale(views_[0].setup.relief)) views_[0] = set_up_view({});
   if (store != nullptr && !surface_.consulted().empty()) store->keep(files, surface_.verdict(), surface_.consulted());
-  if (!surface_.rasters().empty() && surface_.rasters()[0].to_own_grid != Orientation{})
+  if (!surface_.rasters().empty() && !surface_.is_regridded() && surface_.rasters()[0].to_own_grid != Orientation{})
     views_.push_back(set_up_view(surface_.rasters()[0].to_own_grid));
 
   SourcePtr source = surface_.source(views_[0].setup.fills);
@@ -69,8 +71,10 @@ const RoughnessImage* Scene::roughness_of(const JobOutput& output) const {
 }
 
 void Scene::visit_inputs(const Rect& area, const JobOutput& output, const Source::FileVisitor& visit) const {
-  const Footprint footprint = north_up().baker_for(output.settings.output).footprint(area);
-  for (const Rect& read : areas_read(footprint, surface_.size(), area)) north_up().source->visit_files(read, visit);
+  const SceneView& view = north_up();
+  const Rect seen = view.area_of(area);
+  const Footprint footprint = view.baker_for(output.settings.output).footprint(seen);
+  for (const Rect& read : areas_read(footprint, view.source->size(), seen)) view.source->visit_files(read, visit);
 }
 
 std::vector<InputMatch> Scene::roughness_files_in(const Rect& area, const JobOutput& output) const {
@@ -87,20 +91,19 @@ void Scene::check_unchanged(const Rect& area, const JobOutput& output) const {
     });
   };
   visit_inputs(area, output, check);
-  if (const RoughnessImage* roughness = roughness_of(output)) roughness->source()->visit_files(area, check);
+  if (const RoughnessImage* roughness = roughness_of(output))
+    roughness->source()->visit_files(north_up().area_of(area), check);
 }
 
 std::string Scene::fingerprint(const Rect& area, const JobOutput& output) const {
   const SceneView& view = north_up();
-  const Footprint footprint = view.baker_for(output.settings.output).footprint(area);
-  const Rect read = area.grown(footprint.columns, footprint.rows).clipped(Rect::of(surface_.size()));
+  const Rect seen = view.area_of(area);
+  const Footprint footprint = view.baker_for(output.settings.output).footprint(seen);
+  const Rect read = seen.grown(footprint.columns, footprint.rows).clipped(Rect::of(view.source->size()));
   std::string text = fmt::format("{} {}", view.setup.fingerprint, surface_.may_have_nodata(area));
-  for (const Rect& rect : {area, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
+  for (const Rect& rect : {seen, read}) text += fmt::format(" {} {} {} {}", rect.x, rect.y, rect.width, rect.height);
   // Where each neighbour lies counts, since a tile may move by its name alone.
-  for (const Rect& part : areas_read(footprint, surface_.size(), area)) {
-    for (const size_t tile : surface_.tiles_in(part))
-      text += fmt::format(" {},{}", surface_.layout().areas[tile].x, surface_.layout().areas[tile].y);
-  }
+  for (const Rect& part : areas_read(footprint, view.source->size(), seen)) text += surface_.fingerprint(part);
   if (view.georeference) {
     text += view.georeference->crs.definition;
     for (const double term : view.georeference->transform) text += fmt::format(" {}", term);
@@ -109,11 +112,12 @@ std::string Scene::fingerprint(const Rect& area, const JobOutput& output) const 
 }
 
 SceneView Scene::set_up_view(Orientation orientation) const {
-  SceneView view{.from_north_up = orientation};
-  if (const std::optional<Georeference>& place = surface_.layout().georeference)
-    view.georeference = place->flipped(surface_.size(), orientation.columns_reversed, orientation.rows_reversed);
-  const KernelInput input{.size = surface_.size(),
-                          .tile_width = surface_.rasters().empty() ? 0 : surface_.rasters()[0].size.width,
+  const Surface::Whole& whole = surface_.whole();
+  SceneView view{.from_north_up = orientation, .window = whole.window};
+  if (const std::optional<Georeference>& place = whole.georeference)
+    view.georeference = place->flipped(whole.size, orientation.columns_reversed, orientation.rows_reversed);
+  const KernelInput input{.size = whole.size,
+                          .tile_width = surface_.tile_width(),
                           .meaning = surface_.meaning(),
                           .verdict = surface_.verdict(),
                           .georeference = view.georeference,

@@ -12,6 +12,7 @@ struct SurfaceFiles {
   std::span<const InputMatch> files;
   bool is_tile_set = false;
   const ImageFile* in_memory = nullptr;  ///< what stands for the one file
+  std::optional<WebGrid> web;            ///< puts the surface on whole tiles of a web map
 };
 
 /// Keeps verdicts from one run to the next, so that a run with nothing to do decodes nothing.
@@ -23,14 +24,20 @@ class VerdictStore {
   virtual void keep(const SurfaceFiles& files, const Verdict& verdict, const std::set<size_t>& consulted) = 0;
 };
 
-/// A surface with its kernel, seen one way round.
+/// A surface with its kernel, seen one way round. Its members are those of the surface's whole, and `area_of` leads
+/// there.
 struct SceneView {
   Orientation from_north_up;
+  Rect window;  ///< the surface's part of the whole, north up
   SourcePtr source;
   std::optional<Georeference> georeference;
   KernelSetup setup;
   std::map<int, std::unique_ptr<Horizons>> horizons;  ///< by radius, for the job's outputs
 
+  /// Where an area of the surface lies in `source`, and for the kernel.
+  [[nodiscard]] Rect area_of(const Rect& area) const {
+    return from_north_up.mirrored(area.moved(window.x, window.y), source->size());
+  }
   /// `radius` is that of an output, and counts only if the planes come from horizons.
   [[nodiscard]] PlaneBaker baker_for(const Planes& wanted, int radius) const;
   [[nodiscard]] PlaneBaker baker_for(const OutputSettings& output) const {
