@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 
 namespace normbake {
@@ -14,6 +15,8 @@ bool is_plain_file(const Path& path) {
   std::error_code error;
   return fs::is_regular_file(path, error);
 }
+
+bool is_writable(const Path& path) { return ::access(path.c_str(), W_OK) == 0; }
 
 bool is_same_file(const Path& one, const Path& other) {
   std::error_code error;
@@ -61,7 +64,16 @@ std::vector<Path> files_with_extension(const Path& folder, std::string_view exte
 
 bool make_folder(const Path& path) { return ::mkdir(path.c_str(), 0777) == 0; }
 
+bool make_folders(const Path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  errno = error.value();
+  return !error;
+}
+
 bool remove_file(const Path& path) { return ::unlink(path.c_str()) == 0; }
+
+bool remove_empty_folder(const Path& path) { return ::rmdir(path.c_str()) == 0; }
 
 bool rename_file(const Path& from, const Path& to) { return std::rename(from.c_str(), to.c_str()) == 0; }
 

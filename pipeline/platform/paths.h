@@ -13,6 +13,7 @@ namespace normbake {
 [[nodiscard]] bool is_there(const Path& path);
 /// Rather than a folder, a pipe or a device.
 [[nodiscard]] bool is_plain_file(const Path& path);
+[[nodiscard]] bool is_writable(const Path& path);
 [[nodiscard]] bool is_same_file(const Path& one, const Path& other);
 [[nodiscard]] std::optional<uint64_t> size_of_file(const Path& path);
 [[nodiscard]] std::optional<std::filesystem::file_time_type> time_of_last_write(const Path& path);
@@ -29,7 +30,9 @@ namespace normbake {
 
 /// These return whether they did so. If not, `system_error` tells why.
 bool make_folder(const Path& path);
+bool make_folders(const Path& path);  ///< with those above it; also true if it was there
 bool remove_file(const Path& path);
+bool remove_empty_folder(const Path& path);
 bool rename_file(const Path& from, const Path& to);
 
 }  // namespace normbake

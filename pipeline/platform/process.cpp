@@ -9,6 +9,7 @@
 
 #include "pipeline/platform/limits.h"
 #include "pipeline/platform/output_file.h"
+#include "pipeline/platform/scratch_folder.h"
 
 namespace normbake {
 namespace {
@@ -59,6 +60,9 @@ void dedicate_process(uint64_t memory) {
   tune_libraries();
 }
 
-void abandon_outputs() { OutputFile::abandon_all(); }
+void abandon_outputs() {
+  OutputFile::abandon_all();
+  ScratchFolder::abandon_all();
+}
 
 }  // namespace normbake
