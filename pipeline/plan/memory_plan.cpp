@@ -54,6 +54,13 @@ uint64_t largest_window(const Source& source, const Rect& padded, int window, in
   return largest;
 }
 
+bool is_forward_only(const Source& source) {
+  bool found = false;
+  source.visit_files(Rect::of(source.size()),
+                     [&](const ImageFile& file, const Rect&) { found |= file.layout.forward_only; });
+  return found;
+}
+
 }  // namespace
 
 MemoryPlan fit_slots(const MemoryNeeds& needs, int height, int band_rows, uint64_t budget) {
@@ -70,32 +77,38 @@ MemoryPlan fit_slots(const MemoryNeeds& needs, int height, int band_rows, uint64
   return plan;
 }
 
-MemoryPlan plan_memory(const Source& source, const PlaneBaker& baker, const Rect& area, int band_rows,
-                       std::span<const PlannedOutput> outputs, uint64_t budget) {
+MemoryNeeds needs_of_reading(const Source& source, const PlaneBaker& baker, const Rect& area, int band_rows) {
   const Footprint footprint = baker.footprint(area);
   const Rect padded = area.grown(footprint.columns, footprint.rows);
   MemoryNeeds needs{.each_slot = baker.scratch_bytes({area.x, area.y, area.width, std::min(band_rows, area.height)})};
-  needs.cache = [&](int slots) {
-    return largest_window(source, padded, slots * band_rows + 2 * footprint.rows, band_rows);
+  needs.cache = [&source, padded, band_rows, halo = footprint.rows](int slots) {
+    return largest_window(source, padded, slots * band_rows + 2 * halo, band_rows);
   };
-  for (const PlannedOutput& output : outputs) add_output_needs(output, band_rows, needs);
-  add_mip_needs(outputs, area.size(), band_rows, needs);
 
   uint64_t parallel_decoder = 0;
   uint64_t serial_decoder = 0;
-  bool forward_only = false;
   source.visit_files(padded.clipped(Rect::of(source.size())), [&](const ImageFile& file, const Rect&) {
-    forward_only |= file.layout.forward_only;
     const bool is_serial = file.layout.forward_only || file.block == file.layout.size;
     uint64_t& bytes = is_serial ? serial_decoder : parallel_decoder;
     bytes = std::max(bytes, file.layout.decoder_bytes);
   });
   needs.fixed += serial_decoder;
-  needs.each_slot += parallel_decoder;
+  needs.each_slot += parallel_decoder + source.reader_bytes(padded.width);
+  return needs;
+}
 
+void add_needs_of_outputs(std::span<const PlannedOutput> outputs, Size size, int band_rows, MemoryNeeds& needs) {
+  for (const PlannedOutput& output : outputs) add_output_needs(output, band_rows, needs);
+  add_mip_needs(outputs, size, band_rows, needs);
+}
+
+MemoryPlan plan_memory(const Source& source, const PlaneBaker& baker, const Rect& area, int band_rows,
+                       std::span<const PlannedOutput> outputs, uint64_t budget) {
+  MemoryNeeds needs = needs_of_reading(source, baker, area, band_rows);
+  add_needs_of_outputs(outputs, area.size(), band_rows, needs);
   MemoryPlan plan = fit_slots(needs, area.height, band_rows, budget);
   // The first band needs the last row. Keeping what lies between saves decoding it twice.
-  if (forward_only && footprint.edges.y.first == Edge::wrap && area.size() == source.size()) {
+  if (baker.footprint(area).edges.y.first == Edge::wrap && area.size() == source.size() && is_forward_only(source)) {
     const uint64_t extra = source.block_bytes(area) - plan.cache_bytes;
     if (plan.total_bytes + extra <= budget) {
       plan.cache_bytes += extra;

@@ -30,6 +30,12 @@ struct MemoryNeeds {
   std::function<uint64_t(int slots)> cache;  ///< for the inputs' blocks under so many bands
 };
 
+/// For baking `area` in bands, without what any output needs. `source` outlives the result.
+[[nodiscard]] MemoryNeeds needs_of_reading(const Source& source, const PlaneBaker& baker, const Rect& area,
+                                           int band_rows);
+/// `size` is that of the pass.
+void add_needs_of_outputs(std::span<const PlannedOutput> outputs, Size size, int band_rows, MemoryNeeds& needs);
+
 /// As many bands in flight as fit in `budget`. If not even one does, `total_bytes` says what that needs.
 [[nodiscard]] MemoryPlan fit_slots(const MemoryNeeds& needs, int height, int band_rows, uint64_t budget);
 

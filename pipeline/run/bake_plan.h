@@ -3,6 +3,7 @@
 #include "pipeline/plan/memory_plan.h"
 #include "pipeline/plan/task.h"
 #include "pipeline/run/band_pipeline.h"
+#include "pipeline/run/reading.h"
 
 namespace normbake {
 
@@ -27,27 +28,19 @@ class BakePlan {
   /// One reading of the area. A second is needed where a GeoTIFF keeps a south-up input's grid while other formats
   /// turn north up, and for a second radius of horizons or image of roughness.
   struct Pass {
-    const SceneView* view;
+    Reading reading;
     Rect area;
-    int horizon_radius = 0;  ///< 0 without horizons
-    const RoughnessImage* roughness = nullptr;
     int band_rows = 0;
     std::vector<PlannedOutput> outputs;
     std::vector<size_t> target_indices;
-    Planes wanted;  ///< by any of the outputs
     int slots = 1;
-
-    [[nodiscard]] PlaneBaker baker() const { return view->baker_for(wanted, horizon_radius); }
   };
 
   [[nodiscard]] Pass& pass_for(const Target& target, const Rect& area);
-  [[nodiscard]] BakeTraits traits_of(const Pass& pass, const Rect& area) const;
   void fit_into(uint64_t budget, Pass& pass);
-  [[nodiscard]] BandPass bands_of(const Pass& pass, Cancel cancel) const;
-  void produce(const Pass& pass, int y, int rows, const PlaneSink& sink) const;
+  [[nodiscard]] static BandPass bands_of(const Pass& pass, Cancel cancel);
 
   const Scene& scene_;
-  const Surface& surface_;
   size_t target_count_;
   std::vector<Pass> passes_;
   MemoryPlan memory_;
