@@ -14,9 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace normbake::HWY_NAMESPACE {
 namespace {
 
-/// The weight of a masked-out pixel: nothing beside a real one, yet a wholly masked area keeps its own normals.
-constexpr float kLeastWeight = 0x1p-80F;
-
 void weights_of(const float* mask, int width, float* HWY_RESTRICT weights) {
   const Floats f;
   for (int i = 0; i < width; i += lanes(f)) {
@@ -37,6 +34,14 @@ void add_weighted(const float* in, float weight, int width, float* HWY_RESTRICT 
   const Floats f;
   for (int i = 0; i < width; i += lanes(f)) {
     hn::StoreU(hn::Add(hn::LoadU(f, sum + i), hn::Mul(hn::LoadU(f, in + i), hn::Set(f, weight))), f, sum + i);
+  }
+}
+
+void fill_where_weightless(const float* weights, float sum, int width, float* sums) {
+  const Floats f;
+  for (int i = 0; i < width; i += lanes(f)) {
+    const auto is_gap = hn::Lt(hn::LoadU(f, weights + i), hn::Set(f, kLeastWeight));
+    hn::StoreU(hn::IfThenElse(is_gap, hn::Set(f, sum), hn::LoadU(f, sums + i)), f, sums + i);
   }
 }
 
@@ -93,6 +98,7 @@ namespace normbake {
 HWY_EXPORT(weights_of);
 HWY_EXPORT(weigh);
 HWY_EXPORT(add_weighted);
+HWY_EXPORT(fill_where_weightless);
 HWY_EXPORT(resolve_direction);
 HWY_EXPORT(resolve_mean);
 HWY_EXPORT(resolve_coverage);
@@ -132,16 +138,26 @@ size_t SumRows::bytes(const Planes& planes, int width, int count) {
   return Rows<float>::bytes(width, count * count_sums(planes));
 }
 
-void SumRows::store(int row, const PlaneRow& base, const Narrowing& narrowing, const SumRows& scratch) const {
-  float* weights = scratch.sums(0, 0);
+void SumRows::store(int row, const PlaneRow& base) const {
+  float* weights = sums(row, 0);
   HWY_DYNAMIC_DISPATCH(weights_of)(base.values(kMaskPlane), base.width(), weights);
   int index = 1;
   for (const Plane* plane : weighted_) {
     for (int k = 0; k < plane->components; ++k, ++index) {
-      HWY_DYNAMIC_DISPATCH(weigh)(base.values(*plane, k), weights, base.width(), scratch.sums(0, index));
+      HWY_DYNAMIC_DISPATCH(weigh)(base.values(*plane, k), weights, base.width(), sums(row, index));
     }
   }
+}
+
+void SumRows::store(int row, const PlaneRow& base, const Narrowing& narrowing, const SumRows& scratch) const {
+  scratch.store(0, base);
   for (int k = 0; k < sums_per_pixel_; ++k) narrowing.apply(scratch.sums(0, k), sums(row, k));
+}
+
+void SumRows::fill_gaps(int row, const SumRows& pixel) const {
+  // The weights come last, since they show the gaps.
+  for (int k = sums_per_pixel_ - 1; k >= 0; --k)
+    HWY_DYNAMIC_DISPATCH(fill_where_weightless)(sums(row, 0), *pixel.sums(0, k), width_, sums(row, k));
 }
 
 PlaneRow SumRows::resolve(int row) const {

@@ -24,6 +24,9 @@ struct Reduction {
   bool operator==(const Reduction&) const = default;
 };
 
+/// The weight of a masked-out pixel: nothing beside a real one, yet a wholly masked area keeps its own normals.
+inline constexpr float kLeastWeight = 0x1p-80F;
+
 /// Rows of some planes as mask-weighted sums: the unquantised, unnormalised values that mip levels are averaged from.
 /// A pixel's first sum is the weight. Each component of each plane but the mask follows, times the weight.
 class SumRows {
@@ -39,8 +42,12 @@ class SumRows {
   [[nodiscard]] int sums_per_pixel() const { return sums_per_pixel_; }
   [[nodiscard]] float* sums(int row, int index) const { return sums_[row * sums_per_pixel_ + index]; }
 
+  /// Stores a row of a bake of this width.
+  void store(int row, const PlaneRow& base) const;
   /// Stores a row of a bake, narrowed to this width. `scratch` is one row of the bake's width.
   void store(int row, const PlaneRow& base, const Narrowing& narrowing, const SumRows& scratch) const;
+  /// Gives the sums of `pixel` to those that have less weight than a bake gives even a void.
+  void fill_gaps(int row, const SumRows& pixel) const;
   /// Turns `row` into planes again, in place, each by its rule. Directions that cancel become (0, 0, 1).
   [[nodiscard]] PlaneRow resolve(int row) const;
 
