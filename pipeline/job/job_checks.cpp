@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pipeline/formats/formats.h"
+#include "pipeline/job/pyramid_outputs.h"
 #include "pipeline/kernels/kernel_table.h"
 
 namespace normbake {
@@ -21,7 +22,8 @@ bool all_inputs_have(const Job& job, std::string_view placeholder) {
 std::optional<Idleness> idleness_in_all(const std::string& option, std::span<const JobOutput> outputs) {
   std::optional<Idleness> best;
   for (const JobOutput& output : outputs) {
-    std::optional<Idleness> idleness = idleness_of(option, writer_for(output.path.text()), output.settings.output);
+    std::optional<Idleness> idleness =
+        idleness_of(option, format_of(output.path, output.settings), output.settings.output);
     if (!idleness) return std::nullopt;
     if (!best || best->is_of_format) best = std::move(idleness);
   }
@@ -40,7 +42,8 @@ void check_options_are_used(const Job& job, const Value& map, const Layer& layer
     const std::optional<Idleness> idleness = idleness_in_all(entry.key, outputs);
     if (!idleness) continue;
     const std::string& name = outputs[0].path.text();
-    const std::string own = fmt::format("{}: {} has no", name, idleness->is_of_format ? writer_for(name).name : "it");
+    const Writer& format = format_of(outputs[0].path, outputs[0].settings);
+    const std::string own = fmt::format("{}: {} has no", name, idleness->is_of_format ? format.name : "it");
     faults.add({entry.place,
                 fmt::format("{} {}, so {} does nothing; remove it, or {}", is_own ? own : "no output of this job has",
                             idleness->lack, entry.shown_key(), idleness->remedy)},
@@ -75,7 +78,10 @@ void check_maps_can_be_made(const Job& job, const JobOutput& output, const Layer
   }
 }
 
-void check_placeholders(const Job& job, const OutputTemplate& name, const Place& place) {
+void check_placeholders(const Job& job, const JobOutput& output) {
+  if (tiling_of(job, output) != Tiling::plain) return check_pyramid_output(job, output);
+  const OutputTemplate& name = output.path;
+  const Place& place = output.place;
   if (has_index(name) && !job.settings.tiles.tile_size && !all_inputs_have(job, "{x}")) {
     throw Error(place, name.text() + ": {x} and {y} need 'tile_size', or an input with {x} and {y}");
   }
@@ -88,7 +94,7 @@ void check_placeholders(const Job& job, const OutputTemplate& name, const Place&
                            "{x} and {y} alone, or drop 'tile_size'");
   }
   if (name.has("{z}") && !all_inputs_have(job, "{z}"))
-    throw Error(place, name.text() + ": {z} needs an input with {z}");
+    throw Error(place, name.text() + ": {z} needs it in every input, or in none for a web pyramid");
   if ((name.has("{stem}") || name.has("{dir}")) && job.inputs.empty()) {
     throw Error(place,
                 name.text() + ": a " + job.kernel->name + " has no input to give {stem} or {dir}; write the name out");
@@ -99,9 +105,9 @@ void check_tile_options(const Job& job, const Value& map, const Layer& layer, Fa
   const auto refuse = [&](const char* key, const char* message) {
     if (const Entry* entry = find_entry(map, key)) faults.add({entry->place, message}, key);
   };
-  const bool cut = std::ranges::any_of(job.outputs, [](const JobOutput& output) { return has_index(output.path); });
-  if (!cut && layer.trusts({"outputs"}))
-    refuse("tile_size", "'tile_size' needs an output with {x} and {y} in its path");
+  if (layer.trusts({"outputs", "input", "tile_size"})) {
+    for (const IdleOption& idle : idle_tile_options(job)) refuse(idle.key, idle.message);
+  }
 
   const bool patterned =
       std::ranges::any_of(job.inputs, [](const JobInput& input) { return input.pattern.has("{x}"); });
@@ -116,14 +122,15 @@ void check_tile_options(const Job& job, const Value& map, const Layer& layer, Fa
 
 void check_output(const Job& job, const JobOutput& output, const Value& map, const Layer& layer, Faults& faults) {
   const std::string& name = output.path.text();
-  const Writer& format = writer_for(name);
+  const Writer& format = format_of(output.path, output.settings);
+  if (const Entry* entry = find_entry(map, "tile_format"); entry != nullptr && !is_archive(output.path))
+    faults.add({entry->place, kIdleTileFormat.message}, kIdleTileFormat.key);
   check_options_are_used(job, map, layer, {&output, 1}, true, faults);
   for (const Conflict& conflict : find_conflicts(format, output.settings.output, job.is_in_object_space())) {
     if (!layer.trusts(conflict.options)) continue;
     faults.add({layer.place_of(conflict.options, output.place), name + ": " + conflict.message}, conflict.options[0]);
   }
-  if (layer.trusts({"input", "tile_size", "mosaic"}))
-    faults.attempt(name, [&] { check_placeholders(job, output.path, output.place); });
+  if (layer.trusts({"input", "tile_size", "mosaic"})) faults.attempt(name, [&] { check_placeholders(job, output); });
 
   if (!layer.trusts({"kernel"})) return;
   const bool lists_points = format.kind == Writer::Kind::point_list;

@@ -13,6 +13,7 @@ uint64_t PathClaims::identity(const Path& path) const {
   if (const std::optional<Path> target = target_of_link(path)) {
     real = *target;
   } else {
+    const std::lock_guard lock(mutex_);
     const auto [folder, added] = real_folders_.try_emplace(path.parent_path().native());
     if (added) folder->second = real_path(path.parent_path());
     real = folder->second / path.filename();

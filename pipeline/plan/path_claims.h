@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -30,8 +31,10 @@ class PathClaims {
 
   /// Ends the claiming.
   [[nodiscard]] std::vector<Clash> settle();
-  /// Call it after `settle`, from one thread.
+  /// Call it after `settle`, from any thread.
   [[nodiscard]] bool is_claimed(const Path& path) const;
+  /// A hash of the path that has no links in it.
+  [[nodiscard]] uint64_t identity(const Path& path) const;
 
  private:
   enum class Use : uint8_t { job_file, input, output };
@@ -42,10 +45,8 @@ class PathClaims {
     Writer writer;
   };
 
-  /// A hash of the path that has no links in it.
-  [[nodiscard]] uint64_t identity(const Path& path) const;
-
   std::vector<Claim> claims_;
+  mutable std::mutex mutex_;
   mutable std::unordered_map<std::string, std::string> real_folders_;
 };
 

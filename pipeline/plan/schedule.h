@@ -12,13 +12,19 @@ namespace normbake {
 [[nodiscard]] std::vector<int> balance_shards(std::span<const int64_t> weights, int shards);
 
 /// The indices of the shard's tasks. They depend on the job file and the inputs' headers, and on nothing
-/// that another shard does.
-[[nodiscard]] std::vector<size_t> tasks_of_shard(const TaskList& tasks, Shard shard, Cancel cancel);
+/// that another shard does. No shard has a join. Unless it `splits_assemblies`, one shard has all other parts of each.
+[[nodiscard]] std::vector<size_t> tasks_of_shard(const TaskList& tasks, Shard shard, bool splits_assemblies,
+                                                 Cancel cancel);
+
+/// Adds the joins of each assembly that has a part among the `chosen`, which are and stay sorted.
+void add_joins(const TaskList& tasks, std::vector<size_t>& chosen);
 
 /// Tasks that run side by side.
 struct Phase {
   std::vector<size_t> tasks;
-  uint64_t shared_cache_bytes = 0;  ///< what tiles keep for their neighbours
+  uint64_t shared_cache_bytes = 0;         ///< what tiles keep for their neighbours
+  const Assembly* assembly = nullptr;      ///< if they are parts of one
+  std::vector<std::vector<size_t>> joins;  ///< which follow them, stage by stage
 };
 
 /// One phase for all whole surfaces, and one for the tiles of each surface, in an order that decodes most

@@ -3,7 +3,19 @@
 #include <new>
 #include <unordered_set>
 
+#include "pipeline/plan/assembly.h"
+
 namespace normbake {
+
+std::vector<Rect> Task::areas() const { return assembly != nullptr ? assembly->areas_of(part) : std::vector{area}; }
+
+int64_t Task::pixels() const {
+  int64_t pixels = 0;
+  for (const Rect& one : areas()) pixels += one.size().pixels();
+  return pixels;
+}
+
+bool Task::is_join() const { return assembly != nullptr && assembly->stage_of(part) > 0; }
 
 Path Task::subject() const {
   if (tile != nullptr) return tile->path;
@@ -22,8 +34,10 @@ std::vector<Path> Task::inputs() const {
     if (seen.insert(path).second) paths.emplace_back(path);
   };
   if (tile != nullptr) add(tile->path);
-  for (const Target& target : targets)
-    scene->visit_inputs(area, *target.output, [&](const ImageFile& file, const Rect&) { add(file.path); });
+  for (const Rect& one : areas()) {
+    for (const Target& target : targets)
+      scene->visit_inputs(one, *target.output, [&](const ImageFile& file, const Rect&) { add(file.path); });
+  }
   return paths;
 }
 

@@ -4,6 +4,8 @@
 
 namespace normbake {
 
+class Assembly;
+
 struct Target {
   Path path;
   const JobOutput* output = nullptr;
@@ -19,9 +21,18 @@ struct Task {
   std::vector<Target> targets;
   /// The tiles of one surface share it. A whole surface is opened only when it is baked.
   const Scene* scene = nullptr;
-  Rect area;                         ///< of a tile, north up
-  const InputMatch* tile = nullptr;  ///< the file that a tile stands for
-  std::string error;                 ///< why it has failed already
+  Rect area;                           ///< of a tile, north up
+  const InputMatch* tile = nullptr;    ///< the file that a tile stands for
+  std::string error;                   ///< why it has failed already
+  const Assembly* assembly = nullptr;  ///< if it is a part of one. It then has a scene, and `areas` in place of `area`
+  uint32_t part = 0;
+
+  /// What it bakes of its scene.
+  [[nodiscard]] std::vector<Rect> areas() const;
+  /// In those areas.
+  [[nodiscard]] int64_t pixels() const;
+  /// Whether it is a part that reads the pieces of others.
+  [[nodiscard]] bool is_join() const;
 
   /// The input that a message about the task should name; an output if it has none.
   [[nodiscard]] Path subject() const;

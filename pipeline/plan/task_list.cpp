@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "pipeline/job/faults.h"
+#include "pipeline/plan/pyramid.h"
 #include "pipeline/plan/tile_sets.h"
 
 namespace normbake {
@@ -123,7 +124,11 @@ class TaskList::Lister {
       for (const InputMatch& image : roughness_files(files.files, output)) claim_input(image.path);
     }
     std::map<Kind, std::vector<const JobOutput*>> outputs;
-    for (const JobOutput& output : files.job->outputs) outputs[kind_of(output, files)].push_back(&output);
+    std::map<Tiling, std::vector<const JobOutput*>> pyramids;
+    for (const JobOutput& output : files.job->outputs) {
+      const Tiling tiling = tiling_of(*files.job, output);
+      (tiling == Tiling::plain ? outputs[kind_of(output, files)] : pyramids[tiling]).push_back(&output);
+    }
     const bool has_whole = outputs.contains(Kind::whole);
     const uint32_t whole = add_series({each_alone ? Kind::each_file : Kind::whole, files, outputs[Kind::whole]});
     for (uint32_t number = 0; number < (each_alone ? files.files.size() : 1); ++number) {
@@ -131,23 +136,58 @@ class TaskList::Lister {
       if (has_whole) add_task(whole, number);
       const SurfaceFiles surface = each_alone ? SurfaceFiles{files.job, files.files.subspan(number, 1)} : files;
       add_tiles(surface, outputs[Kind::cut], outputs[Kind::each_tile]);
+      for (const auto& [tiling, alike] : pyramids) add_pyramid(surface, tiling, alike);
+    }
+  }
+
+  /// If it cannot, it lists a task that has failed, and returns null.
+  std::shared_ptr<const Scene> open_scene(const SurfaceFiles& files) try {
+    auto scene = std::make_shared<const Scene>(files, survey_, verdicts_);
+    scene->surface().cache().clear();  // many surfaces may be listed before the first is baked
+    return scene;
+  } catch (...) {
+    add_failure(files, describe_failure(Task{files}.subject()));
+    return nullptr;
+  }
+
+  void add_pyramid(SurfaceFiles files, Tiling tiling, std::span<const JobOutput* const> outputs) {
+    if (tiling == Tiling::web) files.web = web_grid_of(files.job->settings.tiles);
+    const std::shared_ptr<const Scene> scene = open_scene(files);
+    if (!scene) return;
+    try {
+      add_assembly(files, scene,
+                   std::make_unique<Pyramid>(scene, tiling, outputs, shared_fields(files), survey_.cancel));
+    } catch (const Error&) {
+      add_failure(files, describe_failure(Task{files}.subject()));
+    }
+  }
+
+  void add_assembly(const SurfaceFiles& files, std::shared_ptr<const Scene> scene,
+                    std::unique_ptr<const Assembly> owned) {
+    const Assembly& assembly = *list_.assemblies_.emplace_back(std::move(owned));
+    const uint32_t series =
+        add_series({.kind = Kind::assembly, .files = files, .scene = std::move(scene), .assembly = &assembly});
+    for (uint32_t part = 0; part < assembly.part_count(); ++part) {
+      const auto index = static_cast<uint32_t>(list_.entries_.size());
+      list_.entries_.push_back({series, part});
+      const std::vector<Path> claims = assembly.claims_of(part);
+      for (uint32_t i = 0; i < claims.size(); ++i) {
+        if (!claims[i].empty()) list_.claims_.write(claims[i], {index, i});
+      }
     }
   }
 
   void add_tiles(const SurfaceFiles& files, const std::vector<const JobOutput*>& cut,
                  const std::vector<const JobOutput*>& per_tile) {
     if (cut.empty() && per_tile.empty()) return;
-    std::shared_ptr<const Scene> scene;
-    try {
-      scene = std::make_shared<Scene>(files, survey_, verdicts_);
-    } catch (...) {
-      return add_failure(files, describe_failure(Task{files}.subject()));
-    }
-    scene->surface().cache().clear();  // many surfaces may be listed before the first is baked
+    const std::shared_ptr<const Scene> scene = open_scene(files);
+    if (!scene) return;
     if (!cut.empty()) add_cut_tiles(add_series({Kind::cut, files, cut, scene}));
     if (per_tile.empty()) return;
     const uint32_t series = add_series({Kind::each_tile, files, per_tile, scene});
-    for (uint32_t number = 0; number < files.files.size(); ++number) add_task(series, number);
+    for (uint32_t number = 0; number < files.files.size(); ++number) {
+      if (!scene->surface().layout().areas[number].empty()) add_task(series, number);  // else outside `bounds`
+    }
   }
 
   void add_cut_tiles(uint32_t index) {
@@ -194,6 +234,18 @@ TaskList::TaskList(std::span<const Job> jobs, const std::optional<Path>& job_fil
   lister.check_claims();
 }
 
+bool TaskList::uses(const Path& path) const {
+  if (names(path)) return true;
+  if (!other_files_) {
+    std::vector<uint64_t> identities;
+    for (const std::unique_ptr<const Assembly>& assembly : assemblies_)
+      assembly->visit_other_files([&](const Path& file) { identities.push_back(claims_.identity(file)); });
+    std::ranges::sort(identities);
+    other_files_ = std::move(identities);
+  }
+  return std::ranges::binary_search(*other_files_, claims_.identity(path));
+}
+
 Rect TaskList::area_of_cut_tile(const Series& series, uint32_t number) {
   const int side = series.files.job->settings.tiles.tile_size.value_or(1);
   const auto [row, column] = std::div(static_cast<int>(number), cut_grid(*series.scene, side).width);
@@ -203,7 +255,8 @@ Rect TaskList::area_of_cut_tile(const Series& series, uint32_t number) {
 Task TaskList::outline(size_t index) const {
   const uint32_t number = entries_[index].number;
   const Series& series = series_[entries_[index].series];
-  Task task{.files = series.files, .scene = series.scene.get(), .error = series.error};
+  Task task{.files = series.files, .scene = series.scene.get(), .error = series.error, .assembly = series.assembly};
+  if (series.kind == Series::Kind::assembly) task.part = number;
   if (series.kind == Series::Kind::each_file) task.files.files = series.files.files.subspan(number, 1);
   if (series.kind == Series::Kind::cut) task.area = area_of_cut_tile(series, number);
   if (series.kind == Series::Kind::each_tile) {
@@ -217,6 +270,10 @@ Task TaskList::operator[](size_t index) const {
   const Series& series = series_[entries_[index].series];
   const bool is_cut = series.kind == Series::Kind::cut;
   Task task = outline(index);
+  if (task.assembly != nullptr) {
+    task.targets = task.assembly->targets_of(task.part);
+    return task;
+  }
   Fields fields = task.tile != nullptr ? task.tile->fields : shared_fields(task.files);
   if (is_cut) {
     const int side = series.files.job->settings.tiles.tile_size.value_or(1);

@@ -3,6 +3,7 @@
 #include <deque>
 #include <span>
 
+#include "pipeline/plan/assembly.h"
 #include "pipeline/plan/job_inputs.h"
 #include "pipeline/plan/path_claims.h"
 #include "pipeline/plan/task.h"
@@ -26,8 +27,11 @@ class TaskList {
 
   /// Whether every job could name all its outputs.
   [[nodiscard]] bool is_complete() const { return is_complete_; }
-  /// Whether any bake reads or writes the file.
-  [[nodiscard]] bool uses(const Path& path) const { return claims_.is_claimed(path); }
+  /// Whether any task has the file as an input or a target.
+  [[nodiscard]] bool names(const Path& path) const { return claims_.is_claimed(path); }
+  /// The same, or it is one of the files that a target stands for. Call it from one thread.
+  [[nodiscard]] bool uses(const Path& path) const;
+  [[nodiscard]] const std::vector<std::unique_ptr<const Assembly>>& assemblies() const { return assemblies_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
@@ -38,6 +42,7 @@ class TaskList {
       whole,      ///< one bake of all the files
       each_tile,  ///< the number is a file's, and that file is a tile
       cut,        ///< the number counts `tile_size` squares, row by row
+      assembly,   ///< the number is a part's
     };
 
     Kind kind;
@@ -45,6 +50,7 @@ class TaskList {
     std::vector<const JobOutput*> outputs;
     std::shared_ptr<const Scene> scene;
     std::string error;
+    const Assembly* assembly = nullptr;
   };
 
   struct Entry {
@@ -59,7 +65,10 @@ class TaskList {
   std::deque<std::vector<InputMatch>> matches_;
   std::deque<Series> series_;
   std::vector<Entry> entries_;
+  std::vector<std::unique_ptr<const Assembly>> assemblies_;
   PathClaims claims_;
+  /// The sorted identities of the assemblies' other files. Only a run with orphans needs them.
+  mutable std::optional<std::vector<uint64_t>> other_files_;
   std::vector<std::string> warnings_;
   bool is_complete_ = true;
 };

@@ -1,8 +1,5 @@
 #include "pipeline/run/batch.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <chrono>
 #include <future>
 
@@ -11,6 +8,7 @@
 #include "pipeline/platform/limits.h"
 #include "pipeline/platform/paths.h"
 #include "pipeline/platform/threads.h"
+#include "pipeline/run/lanes.h"
 #include "pipeline/run/leftovers.h"
 #include "pipeline/run/task_runner.h"
 
@@ -21,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 
 /// A task that is not open yet is weighed by the size of its files, which costs no reading of headers.
 double weight_of(const Task& task) {
-  if (task.scene != nullptr) return 1 + static_cast<double>(task.area.size().pixels());
+  if (task.scene != nullptr) return 1 + static_cast<double>(task.pixels());
   auto weight = 1 + static_cast<double>(task.files.job->size_without_input().pixels());
   for (const InputMatch& file : task.files.files) weight += static_cast<double>(size_of_file(file.path).value_or(0));
   return weight;
@@ -29,13 +27,25 @@ double weight_of(const Task& task) {
 
 class Batch {
  public:
-  Batch(const TaskList& tasks, size_t chosen, BuildState* state, const RunOptions& options)
-      : tasks_(tasks), options_(options), meter_(options, chosen, tasks.size()), runner_(options, state, meter_) {}
+  Batch(const TaskList& tasks, BuildState* state, const RunOptions& options)
+      : tasks_(tasks),
+        options_(options),
+        meter_(options, tasks.size()),
+        parts_(tasks, options, state, meter_),
+        runner_(options, state, meter_, parts_) {}
+
+  [[nodiscard]] bool can_split_assemblies() const { return parts_.keeps_pieces(); }
+
+  /// Takes the tasks on, and adds their joins.
+  void start(std::vector<size_t>& chosen) {
+    add_joins(tasks_, chosen);
+    meter_.start(chosen.size());
+  }
 
   /// Finishes the tasks that have nothing to do, so that the time left is judged from the others alone.
   void drop_up_to_date(std::vector<size_t>& chosen) {
     constexpr size_t kDropped = SIZE_MAX;
-    in_lanes(chosen.size(), [&](int /*lane*/, size_t i) {
+    in_lanes(chosen.size(), lanes_for(chosen.size()), [&](int /*lane*/, size_t i) {
       if (std::optional<BakeResult> result = runner_.if_up_to_date(tasks_[chosen[i]], chosen[i])) {
         meter_.finish(std::move(*result));
         chosen[i] = kDropped;
@@ -48,25 +58,16 @@ class Batch {
     if (options_.on_progress) {
       for (const size_t index : chosen) meter_.expect(index, weight_of(tasks_.outline(index)));
     }
-    for (const Phase& phase : plan_phases(tasks_, chosen, budget)) run_phase(phase, budget);
+    for (const Phase& phase : plan_phases(tasks_, chosen, budget)) {
+      run_phase(phase, budget);
+      if (!phase.joins.empty()) parts_.take_turn(*phase.assembly, [&] { run_joins(phase, budget); });
+      if (phase.assembly != nullptr) parts_.end(*phase.assembly);
+    }
     meter_.move_results_to(result);
+    parts_.add_orphans_to(result);
   }
 
  private:
-  [[nodiscard]] static int lanes_for(size_t count) {
-    return static_cast<int>(std::min<size_t>(tbb::this_task_arena::max_concurrency(), count));
-  }
-
-  /// Each lane takes the next number. A lane with none left helps with the work of the others.
-  static void in_lanes(size_t count, const std::function<void(int lane, size_t index)>& work) {
-    std::atomic<size_t> next = 0;
-    const auto run_lane = [&](int lane) {
-      // Isolation keeps a thread that waits for its bands from starting another lane beneath them.
-      for (size_t i = next++; i < count; i = next++) tbb::this_task_arena::isolate([&] { work(lane, i); });
-    };
-    tbb::parallel_for(0, lanes_for(count), run_lane, tbb::simple_partitioner());
-  }
-
   /// Returns false if the task must wait for more memory. With `flush`, a small task ends there, on a thread of its
   /// own, while the caller starts the next.
   bool run_task(size_t index, const Allowance& allowance, std::future<void>* flush = nullptr) {
@@ -74,7 +75,8 @@ class Batch {
     const std::shared_ptr<Attempt> attempt = runner_.start(tasks_[index], index, allowance);
     if (!attempt) return false;
     const auto finish = [this, attempt] { meter_.finish(runner_.finish(*attempt)); };
-    if (flush == nullptr || attempt->outputs.empty() || attempt->result.pixels > kMostPixelsToFlushBehind) {
+    const bool is_small = !attempt->outputs.empty() && attempt->result.pixels <= kMostPixelsToFlushBehind;
+    if (flush == nullptr || !(is_small || attempt->part)) {
       finish();
       return true;
     }
@@ -98,7 +100,7 @@ class Batch {
     const bool may_flush_behind = lanes > 1 && affordable_threads(2 * lanes) == 2 * lanes;
     std::vector<std::future<void>> flushes(lanes);
     std::vector<std::atomic<bool>> put_off(phase.tasks.size());
-    in_lanes(phase.tasks.size(), [&](int lane, size_t i) {
+    in_lanes(phase.tasks.size(), lanes, [&](int lane, size_t i) {
       put_off[i] = !run_task(phase.tasks[i], share, may_flush_behind ? &flushes[lane] : nullptr);
     });
     for (std::future<void>& flush : flushes) wait_for(flush);
@@ -111,9 +113,24 @@ class Batch {
     if (scene != nullptr) scene->surface().cache().clear();
   }
 
+  void run_joins(const Phase& phase, uint64_t budget) {
+    for (const std::vector<size_t>& stage : phase.joins) {
+      Phase ready;
+      for (const size_t index : stage) {
+        if (parts_.can_join(tasks_.outline(index))) {
+          ready.tasks.push_back(index);
+        } else {
+          meter_.leave_out(index);
+        }
+      }
+      run_phase(ready, budget);
+    }
+  }
+
   const TaskList& tasks_;
   const RunOptions& options_;
   ProgressMeter meter_;
+  PartRunner parts_;
   TaskRunner runner_;
 };
 
@@ -126,10 +143,11 @@ RunResult run_in_arena(std::span<const Job> jobs, const std::optional<Path>& job
   };
   const TaskList tasks(jobs, job_file, provenance, {.memory = budget, .cancel = cancel, .look = Look::close}, state);
   RunResult result{.bakes_in_all_shards = tasks.size(), .warnings = tasks.warnings()};
+  Batch batch(tasks, state, options);
   if (state != nullptr) deal_with_leftovers(tasks, *state, options, result);
 
-  std::vector<size_t> chosen = tasks_of_shard(tasks, options.shard, cancel);
-  Batch batch(tasks, chosen.size(), state, options);
+  std::vector<size_t> chosen = tasks_of_shard(tasks, options.shard, batch.can_split_assemblies(), cancel);
+  batch.start(chosen);
   if (state != nullptr && !options.force) batch.drop_up_to_date(chosen);
   batch.run(chosen, budget, result);
   return result;

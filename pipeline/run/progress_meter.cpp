@@ -5,9 +5,9 @@
 
 namespace normbake {
 
-ProgressMeter::ProgressMeter(const RunOptions& options, size_t bakes, size_t bakes_in_all_shards)
-    : options_(options), work_(bakes_in_all_shards), progress_{.bakes = bakes} {
-  if (options.keep_results) results_.bakes.reserve(bakes);
+void ProgressMeter::start(size_t bakes) {
+  progress_.bakes = bakes;
+  if (options_.keep_results) results_.bakes.reserve(bakes);
 }
 
 void ProgressMeter::expect(size_t task, double weight) {
@@ -37,6 +37,13 @@ void ProgressMeter::finish(BakeResult result) {
   ++results_.counts[static_cast<size_t>(result.status)];
   if (options_.on_bake) options_.on_bake(result);
   if (options_.keep_results) results_.bakes.push_back(std::move(result));
+  report();
+}
+
+void ProgressMeter::leave_out(size_t task) {
+  const std::lock_guard lock(mutex_);
+  total_ -= work_[task].weight;
+  --progress_.bakes;
   report();
 }
 

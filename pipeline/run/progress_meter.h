@@ -10,8 +10,11 @@ namespace normbake {
 /// Tells the caller how far a run is, one call at a time, and gathers the results. Any thread may call any function.
 class ProgressMeter {
  public:
-  /// `bakes` of `bakes_in_all_shards` will finish.
-  ProgressMeter(const RunOptions& options, size_t bakes, size_t bakes_in_all_shards);
+  ProgressMeter(const RunOptions& options, size_t bakes_in_all_shards)
+      : options_(options), work_(bakes_in_all_shards) {}
+
+  /// So many will finish or be left out. Call it first.
+  void start(size_t bakes);
 
   /// A task that is not up to date, and how much work it is beside the others.
   void expect(size_t task, double weight);
@@ -21,6 +24,8 @@ class ProgressMeter {
   void start_again(size_t task);
   /// Whatever the task has not baked is no longer expected.
   void finish(BakeResult result);
+  /// Another shard will do the task.
+  void leave_out(size_t task);
 
   /// Once all have finished.
   void move_results_to(RunResult& result);

@@ -27,6 +27,8 @@ BakeResult start_result(const Task& task, size_t index) {
                     .inputs = task.inputs(),
                     .error = task.error};
   for (const Target& target : task.targets) result.outputs.push_back(target.path);
+  if (task.assembly != nullptr) result.part = task.assembly->title_of(task.part);
+  result.is_join = task.is_join();
   return result;
 }
 
@@ -49,6 +51,7 @@ void TaskRunner::note_kept_outputs(const Task& task, const BuildState::Need& nee
 std::optional<BakeResult> TaskRunner::if_up_to_date(const Task& task, size_t index) const try {
   const auto start = Clock::now();
   if (!task.error.empty() || cancel_.requested()) return std::nullopt;
+  if (task.assembly != nullptr) return if_part_is_up_to_date(task, index);
   const BuildState::Need need = need_of(task);
   if (!need.stale.empty()) return std::nullopt;
   BakeResult result = start_result(task, index);
@@ -58,6 +61,16 @@ std::optional<BakeResult> TaskRunner::if_up_to_date(const Task& task, size_t ind
   return result;
 } catch (const std::exception&) {
   return std::nullopt;  // its run will fail, and say why
+}
+
+std::optional<BakeResult> TaskRunner::if_part_is_up_to_date(const Task& task, size_t index) const {
+  // A join is judged once the parts that it needs have ended.
+  if (task.is_join()) return std::nullopt;
+  BakeResult result = start_result(task, index);
+  if (!parts_.is_up_to_date(task, result)) return std::nullopt;
+  result.status = Status::up_to_date;
+  parts_.note_end(task, result.status);
+  return result;
 }
 
 std::unique_ptr<Attempt> TaskRunner::start(Task task, size_t index, const Allowance& allowance) const {
@@ -84,9 +97,11 @@ BakeResult TaskRunner::finish(Attempt& attempt) const {
   const auto start = Clock::now();
   try {
     if (!attempt.outputs.empty()) commit(attempt);
+    if (attempt.part) parts_.commit(attempt);
   } catch (...) {
     note_failure(attempt);
   }
+  if (attempt.task.assembly != nullptr) parts_.note_end(attempt.task, attempt.result.status);
   attempt.result.seconds += seconds_since(start);
   return std::move(attempt.result);
 }
@@ -94,7 +109,10 @@ BakeResult TaskRunner::finish(Attempt& attempt) const {
 /// Call it while the exception is being handled.
 void TaskRunner::note_failure(Attempt& attempt) const {
   attempt.outputs.clear();
-  if (cancel_.requested() && attempt.replaced == 0) {
+  const std::unique_ptr<PartOutputs> part = std::move(attempt.part);
+  if (part && part->has_replaced_some()) {
+    attempt.result.error = describe_failure(attempt.task.subject()) + "; other files of this part may be new already";
+  } else if (cancel_.requested() && attempt.replaced == 0) {
     attempt.result.status = Status::cancelled;
   } else {
     attempt.result.error = describe_failure(attempt.task.subject()) + describe_outputs(attempt);
@@ -121,12 +139,11 @@ void TaskRunner::check_replaceable(const Target& target) const {
   if (size_of_file(target.path).value_or(0) == 0) return;
   if (state_ != nullptr && state_->provenance(target.path) != Provenance::unknown) return;
   if (is_made_by_normbake(target.path)) return;
-  throw Error(target.path,
-              "exists, and normbake did not make it; move it away, name the output otherwise, or give --force to "
-              "replace it");
+  throw made_by_another(target.path);
 }
 
 void TaskRunner::build(Attempt& attempt) const {
+  if (attempt.task.assembly != nullptr) return parts_.build(attempt);
   const BuildState::Need need = need_of(attempt.task);
   note_kept_outputs(attempt.task, need, attempt.result);
   attempt.stale = need.stale;

@@ -2,40 +2,17 @@
 
 #include "normbake/run.h"
 #include "pipeline/run/bake_plan.h"
-#include "pipeline/run/progress_meter.h"
+#include "pipeline/run/part_runner.h"
 #include "pipeline/state/build_state.h"
 
 namespace normbake {
-
-/// The memory of one of the tasks that run side by side.
-struct Allowance {
-  uint64_t bytes = 0;
-  int lanes = 1;
-  uint64_t shared_cache_bytes = 0;  ///< beyond `bytes`: what tiles keep for their neighbours
-
-  /// Whether a task could have more by waiting until the others have ended.
-  [[nodiscard]] bool is_a_share() const { return lanes > 1 || shared_cache_bytes > 0; }
-};
-
-/// One task on its way.
-struct Attempt {
-  Task task;
-  Allowance allowance;
-  BakeResult result;
-  std::vector<Target> stale;
-  size_t replaced = 0;                               ///< how many of them have their new content
-  std::vector<std::unique_ptr<OpenOutput>> outputs;  ///< complete, but neither flushed nor named
-  std::vector<std::string> input_hashes;             ///< for each of `outputs`
-  std::vector<std::string> hashes;                   ///< of `outputs`
-  std::string warning;
-};
 
 /// Takes one task from its files to its result. Any thread may call any function.
 class TaskRunner {
  public:
   /// Without `state`, every task is stale.
-  TaskRunner(const RunOptions& options, BuildState* state, ProgressMeter& meter)
-      : options_(options), cancel_(options.cancel), state_(state), meter_(meter) {}
+  TaskRunner(const RunOptions& options, BuildState* state, ProgressMeter& meter, PartRunner& parts)
+      : options_(options), cancel_(options.cancel), state_(state), meter_(meter), parts_(parts) {}
 
   /// The task's result if it has nothing to do.
   [[nodiscard]] std::optional<BakeResult> if_up_to_date(const Task& task, size_t index) const;
@@ -45,6 +22,7 @@ class TaskRunner {
   [[nodiscard]] BakeResult finish(Attempt& attempt) const;
 
  private:
+  [[nodiscard]] std::optional<BakeResult> if_part_is_up_to_date(const Task& task, size_t index) const;
   [[nodiscard]] BuildState::Need need_of(const Task& task) const;
   void note_kept_outputs(const Task& task, const BuildState::Need& need, BakeResult& result) const;
   void check_replaceable(const Target& target) const;
@@ -61,6 +39,7 @@ class TaskRunner {
   Cancel cancel_;
   BuildState* state_;
   ProgressMeter& meter_;
+  PartRunner& parts_;
 };
 
 }  // namespace normbake

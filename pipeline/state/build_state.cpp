@@ -13,10 +13,8 @@ namespace {
 enum OutputField : uint8_t { kVersion, kSettings, kInputs, kHash, kScale, kPixels, kPath, kIsCutTile, kFormerHash };
 enum VerdictField : uint8_t { kVerdict, kConsulted, kConsultedHash };
 
-std::string hash_settings(const Settings& settings) {
-  std::string text;
-  for (const auto& [name, value] : settings.canonical) text += fmt::format("\n{}={}", name, value);
-  return hash_text(text);
+Path folder_of_state(const Path& job_file) {
+  return job_file.parent_path() / ("." + job_file.filename().string() + ".normbake");
 }
 
 std::string address_of(const InputMatch& file) {
@@ -38,10 +36,17 @@ bool vouches_for(const Journal::Record& record, const std::string& hash) {
 
 }  // namespace
 
+std::string hash_settings(const Settings& settings) {
+  std::string text;
+  for (const auto& [name, value] : settings.canonical) text += fmt::format("\n{}={}", name, value);
+  return hash_text(text);
+}
+
 BuildState::BuildState(const Path& job_file, bool writable, Cancel cancel)
     : cancel_(cancel),
-      journal_(job_file.parent_path() / ("." + job_file.filename().string() + ".normbake"), writable),
-      hashes_(job_file.parent_path(), journal_, cancel) {}
+      journal_(folder_of_state(job_file), writable),
+      hashes_(job_file.parent_path(), journal_, cancel),
+      pieces_(folder_of_state(job_file), journal_, hashes_, writable, cancel) {}
 
 Provenance BuildState::provenance(const Path& path) {
   const auto record = journal_.find(hashes_.key_of(RecordKind::output, path));
@@ -126,8 +131,7 @@ std::string BuildState::reason_to_build(const Task& task, const Target& target, 
   if ((*record)[kSettings] != hash_settings(target.output->settings)) return "the settings changed";
   InputSummary& inputs = summaries[what_it_reads(*target.output)];
   if (inputs.hash.empty()) inputs = summarise_inputs(task, *target.output);
-  if ((*record)[kInputs] != inputs.hash)
-    return inputs.changed ? inputs.changed->string() + " changed" : "the inputs changed";
+  if ((*record)[kInputs] != inputs.hash) return inputs.reason();
   if ((*record)[kHash] != hashes_.of_output(target.path)) return path + " was altered";
   built = {(*record)[kScale], std::strtoll((*record)[kPixels].c_str(), nullptr, 10), built.bytes + *bytes};
   return {};
@@ -163,9 +167,8 @@ std::vector<BuildState::Orphan> BuildState::find_orphans(const IsUsed& is_used) 
     if (record.size() <= kPath) return;
     if (Path path = hashes_.resolve(record[kPath]); !is_used(path)) unused.push_back(std::move(path));
   });
-  std::ranges::sort(unused);
 
-  std::vector<Orphan> orphans;
+  std::vector<Orphan> orphans = pieces_.find_orphans(is_used);
   for (const Path& path : unused) {
     const auto record = journal_.find(hashes_.key_of(RecordKind::output, path));
     if (record && vouches_for(*record, hashes_.of_output(path))) {
@@ -174,6 +177,9 @@ std::vector<BuildState::Orphan> BuildState::find_orphans(const IsUsed& is_used) 
       forget_output(path);  // it is gone, or someone else's now
     }
   }
+  std::ranges::sort(orphans, {}, &Orphan::path);
+  const auto is_same = [](const Orphan& one, const Orphan& other) { return one.path == other.path; };
+  orphans.erase(std::unique(orphans.begin(), orphans.end(), is_same), orphans.end());
   return orphans;
 }
 
@@ -193,6 +199,7 @@ std::vector<Path> BuildState::take_lost_sources(const IsUsed& is_used) {
 }
 
 std::string BuildState::close(bool complete) {
+  pieces_.remove_unwanted();
   journal_.compact(complete);
   return journal_.trouble().empty() ? "" : journal_.trouble() + "; the next run will build everything again";
 }

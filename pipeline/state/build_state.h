@@ -2,8 +2,11 @@
 
 #include "pipeline/plan/task.h"
 #include "pipeline/state/file_hashes.h"
+#include "pipeline/state/piece_store.h"
 
 namespace normbake {
+
+[[nodiscard]] std::string hash_settings(const Settings& settings);
 
 /// What was built from what, in a hidden folder beside the job file. Content decides, never times.
 /// Any thread may call any function.
@@ -22,13 +25,15 @@ class BuildState final : public VerdictStore {
     Built kept;          ///< the other targets
   };
 
-  /// A file that the job file built, that is unchanged since, and that it no longer makes.
-  struct Orphan {
-    Path path;
-    bool is_cut_tile = false;
+  struct InputSummary {
+    std::string hash;
+    std::optional<Path> changed;  ///< a file whose content is not what the last run saw
+
+    /// Why an output that was made from other inputs is stale.
+    [[nodiscard]] std::string reason() const { return changed ? changed->string() + " changed" : "the inputs changed"; }
   };
 
-  using IsUsed = std::function<bool(const Path&)>;
+  using Orphan = normbake::Orphan;
 
   BuildState(const Path& job_file, bool writable, Cancel cancel);
 
@@ -39,9 +44,14 @@ class BuildState final : public VerdictStore {
   /// Reads inputs only if some target may be up to date.
   [[nodiscard]] Need need_of(const Task& task);
   /// Of all that the task reads for one output, and of where that lies.
+  [[nodiscard]] InputSummary summarise_inputs(const Task& task, const JobOutput& output);
   [[nodiscard]] std::string hash_inputs(const Task& task, const JobOutput& output) {
     return summarise_inputs(task, output).hash;
   }
+
+  [[nodiscard]] PieceStore& pieces() { return pieces_; }
+  /// Takes in what other shards have recorded since, which spares hashing their inputs.
+  void refresh() { journal_.refresh(); }
 
   /// Call it before `file` takes the target's name, so that no killed run leaves an output that nobody knows of.
   void announce(const Target& target, const std::string& inputs, const std::string& hash, const Built& built);
@@ -60,17 +70,11 @@ class BuildState final : public VerdictStore {
   [[nodiscard]] std::string close(bool complete);
 
  private:
-  struct InputSummary {
-    std::string hash;
-    std::optional<Path> changed;  ///< a file whose content is not what the last run saw
-  };
-
   /// By `what_it_reads`.
   using Summaries = std::map<std::string, InputSummary>;
 
   void add_file(const Path& path, bool is_source, InputSummary& summary);
   void add_image(const InputMatch& image, const ReadSettings& settings, InputSummary& summary);
-  [[nodiscard]] InputSummary summarise_inputs(const Task& task, const JobOutput& output);
   /// Empty if the target is up to date. `inputs` keeps the summaries that targets can share.
   [[nodiscard]] std::string reason_to_build(const Task& task, const Target& target, Summaries& inputs, Built& built);
   [[nodiscard]] std::string key_of_verdict(const SurfaceFiles& files) const;
@@ -80,6 +84,7 @@ class BuildState final : public VerdictStore {
   Cancel cancel_;
   Journal journal_;
   FileHashes hashes_;
+  PieceStore pieces_;
 };
 
 }  // namespace normbake

@@ -23,6 +23,8 @@ Digest digest_of(ByteSpan bytes) {
   return {.low = hash.low64, .high = hash.high64};
 }
 
+std::string hash_of_digests(std::span<const Digest> digests) { return hash_text(text_of(std::as_bytes(digests))); }
+
 ByteSpan read_piece(const File& file, size_t piece, Bytes& buffer) {
   buffer.resize(kPieceBytes);
   buffer.resize(file.read_some(piece * kPieceBytes, {buffer.data(), buffer.size()}));
@@ -37,6 +39,13 @@ std::string hash_text(std::string_view text) {
 }
 
 std::string hash_content(const File& file, Cancel cancel) { return RunningHash(file).finish(cancel); }
+
+std::string hash_content(ByteSpan bytes) {
+  std::vector<Digest> digests;
+  for (size_t start = 0; start < bytes.size(); start += kPieceBytes)
+    digests.push_back(digest_of(bytes.subspan(start, std::min<size_t>(kPieceBytes, bytes.size() - start))));
+  return hash_of_digests(digests);
+}
 
 uint64_t RunningHash::count(size_t index, uint64_t bytes) {
   const std::lock_guard lock(mutex_);
@@ -89,7 +98,7 @@ std::string RunningHash::finish(Cancel cancel) const {
   } else {
     read_pieces(all);
   }
-  return hash_text(text_of(std::as_bytes(std::span(digests))));
+  return hash_of_digests(digests);
 }
 
 }  // namespace normbake

@@ -16,6 +16,7 @@ namespace normbake {
 
 /// The hash of the hashes of a file's pieces, so that all cores can read a large one.
 [[nodiscard]] std::string hash_content(const File& file, Cancel cancel);
+[[nodiscard]] std::string hash_content(ByteSpan bytes);
 
 /// Gives what `hash_content` would, but hashes each piece of a file as soon as it is written.
 class RunningHash {

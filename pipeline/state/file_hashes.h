@@ -15,6 +15,7 @@ enum class RecordKind : char {
   file = 'f',     ///< a file's content
   image = 'i',    ///< which files an image's readers opened
   output = 'o',   ///< what an output was built from
+  piece = 'p',    ///< the stamps of a piece and of the files in its label
   verdict = 'v',  ///< what the survey of a tiled surface found
 };
 

@@ -43,6 +43,11 @@ void Journal::load() {
   }
 }
 
+void Journal::refresh() {
+  const std::lock_guard lock(mutex_);
+  load();
+}
+
 bool Journal::adopt(const JournalLine& line, Entry& entry) {
   if (line.time < entry.time) return false;
   if (entry.time != RecordTable::kNever) table_.assign(entry, line.record);

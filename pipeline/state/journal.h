@@ -28,6 +28,9 @@ class Journal {
   Journal(Path folder, bool writable);
   ~Journal();
 
+  /// Reads what other processes have put since.
+  void refresh();
+
   [[nodiscard]] std::optional<Record> find(const std::string& key);
   /// Reaches the file at once, so that it outlives a killed process. Putting what is there already writes nothing.
   void put(const std::string& key, const Record& record);

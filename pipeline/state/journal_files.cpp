@@ -21,11 +21,7 @@ Path new_name(const Path& folder, std::string_view extension) {
 }
 
 File create_with(const Path& folder, std::string_view extension) {
-  if (make_folder(folder)) {
-    File::try_to_create(folder / ".gitignore").write(0, bytes_of("*\n"));
-  } else if (errno != EEXIST) {
-    throw system_error(folder, kCannotKeep);
-  }
+  if (!make_state_folder(folder)) throw system_error(folder, kCannotKeep);
   File file = File::try_to_create(new_name(folder, extension));
   if (!file.is_open()) throw system_error(folder, kCannotKeep);
   return file;
@@ -37,6 +33,12 @@ bool has_ended(const Path& path) {
 }
 
 }  // namespace
+
+bool make_state_folder(const Path& folder) {
+  if (!make_folder(folder)) return errno == EEXIST;
+  File::try_to_create(folder / ".gitignore").write(0, bytes_of("*\n"));
+  return true;
+}
 
 std::vector<Path> list(const Path& folder) { return files_with_extension(folder, kExtension); }
 

@@ -10,6 +10,9 @@
 // The files in a journal's folder. Each has a random name that is never used again.
 namespace normbake::journal_files {
 
+/// Returns whether it is there now. Git is told to ignore it.
+[[nodiscard]] bool make_state_folder(const Path& folder);
+
 [[nodiscard]] std::vector<Path> list(const Path& folder);
 /// Those that can be opened, and that no writer is seen to hold.
 [[nodiscard]] std::vector<Path> list_ended(const Path& folder);

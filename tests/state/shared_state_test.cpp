@@ -26,7 +26,8 @@ TEST(SharedState, ProgressCountsEveryThreadsWork) {
   size_t finished = 0;
   const RunOptions options{.on_progress = [&](const Progress& progress) { last = progress; },
                            .on_bake = [&](const BakeResult&) { ++finished; }};
-  ProgressMeter meter(options, kThreads * kEach, kThreads * kEach);
+  ProgressMeter meter(options, kThreads * kEach);
+  meter.start(kThreads * kEach);
   on_each_thread([&](int thread) {
     for (size_t task = thread * kEach; task < (thread + 1) * kEach; ++task) {
       meter.expect(task, 3);

@@ -1,0 +1,122 @@
+#include "pipeline/run/part_outputs.h"
+
+#include <cerrno>
+
+#include "pipeline/platform/paths.h"
+
+namespace normbake {
+namespace {
+
+bool has_content(const Path& path, ByteSpan bytes) {
+  return size_of_file(path) == bytes.size() && File::for_reading(path).read_text(bytes.size()) == text_of(bytes);
+}
+
+}  // namespace
+
+Error made_by_another(const Path& path) {
+  return {
+      path,
+      "exists, and normbake did not make it; move it away, name the output otherwise, or give --force to replace it"};
+}
+
+PartOutputs::PartOutputs(const Task& task, const TaskList& tasks, AssemblyState& state, const RunOptions& options)
+    : assembly_(*task.assembly),
+      targets_(task.targets),
+      tasks_(tasks),
+      store_(state.store()),
+      options_(options),
+      piece_path_(state.piece_path(task.part)),
+      piece_(piece_path_) {
+  for (size_t target = 0; target < assembly_.targets().size(); ++target)
+    batches_.emplace_back(assembly_.folder_of(target), options.shard);
+  if (const std::optional<Piece> former = Piece::open(piece_path_)) {
+    for (const PieceLabel::Output& output : former->label().outputs) former_.emplace(output.path, output);
+  }
+}
+
+bool PartOutputs::is_named_by_task(const Path& path) const {
+  return std::ranges::any_of(targets_, [&](const Target& target) { return target.path == path; });
+}
+
+bool PartOutputs::was_made_before(const Path& path) const {
+  return store_ != nullptr && former_.contains(store_->relative(path));
+}
+
+void PartOutputs::check_replaceable(size_t target, const Path& path, IsOwn* is_own) const {
+  if (options_.force || !assembly_.targets()[target].output->path.has("{")) return;
+  if (size_of_file(path).value_or(0) == 0 || was_made_before(path) || is_own(path)) return;
+  throw made_by_another(path);
+}
+
+void PartOutputs::note(const Path& path, const std::function<std::string()>& hash, uint64_t bytes, bool is_tile) {
+  PieceLabel::Output output{.is_tile = is_tile};
+  if (store_ != nullptr) output = {.path = store_->relative(path), .hash = hash(), .is_tile = is_tile};
+  const std::lock_guard lock(mutex_);
+  label_.bytes += bytes;
+  if (store_ != nullptr) label_.outputs.push_back(std::move(output));
+}
+
+void PartOutputs::add_small(size_t target, const Path& path, ByteSpan bytes, IsOwn* is_own) {
+  // There are too many tiles to claim each beforehand.
+  if (!is_named_by_task(path) && tasks_.names(path))
+    throw Error(path, "this tile is also an input, or another output; give the tiles a folder of their own");
+  note(
+      path, [&] { return hash_content(bytes); }, bytes.size(), true);
+  if (store_ != nullptr && !options_.force && has_content(path, bytes)) return;
+  check_replaceable(target, path, is_own);
+  batches_[target].add(path, bytes);
+}
+
+void PartOutputs::leave_out(const Path& path, IsOwn* is_own) {
+  if (!is_there(path) || tasks_.names(path) || !is_own(path)) return;
+  const std::lock_guard lock(mutex_);
+  to_delete_.insert(path);
+}
+
+OutputFile& PartOutputs::add_large(size_t target, const Path& path, IsOwn* is_own) {
+  check_replaceable(target, path, is_own);
+  LargeOutput& output = large_.emplace_back(path);
+  if (store_ != nullptr)
+    output.file.watch([&hash = output.hash](uint64_t offset, ByteSpan bytes) { hash.add(offset, bytes); });
+  return output.file;
+}
+
+void PartOutputs::find_former_outputs_to_delete() {
+  for (const PieceLabel::Output& output : label_.outputs) former_.erase(output.path);
+  for (const auto& [name, output] : former_) {
+    const Path path = store_->resolve(output);
+    if (!tasks_.names(path) && store_->is_as_built(output)) to_delete_.insert(path);
+  }
+}
+
+void PartOutputs::finish(PieceLabel::Origin origin) {
+  for (const LargeOutput& output : large_) {
+    const auto hash = [&] { return output.hash.finish(Cancel(options_.cancel)); };
+    note(output.file.name(), hash, output.file.size(), false);
+  }
+  label_.origin = std::move(origin);
+  std::ranges::sort(label_.outputs, {}, &PieceLabel::Output::path);
+  find_former_outputs_to_delete();
+  for (const Path& path : to_delete_) OutputFile::check_replaceable(path);
+  finished_piece_ = &piece_.finish(label_);
+}
+
+std::vector<Path> PartOutputs::commit() {
+  for (const FileBatch& batch : batches_) batch.sync();
+  for (const LargeOutput& output : large_) output.file.sync();
+  if (store_ != nullptr) finished_piece_->sync();
+
+  // In this order, a killed run leaves no output that the label does not know of.
+  has_replaced_some_ = !to_delete_.empty();
+  for (const Path& path : to_delete_) {
+    if (!remove_file(path) && errno != ENOENT) throw system_error(path, "cannot delete");
+  }
+  finished_piece_->commit();
+  has_replaced_some_ = true;
+  for (LargeOutput& output : large_) output.file.commit();
+  for (FileBatch& batch : batches_) batch.commit();
+  if (store_ != nullptr) store_->confirm(piece_path_, label_);
+  return {to_delete_.begin(), to_delete_.end()};
+}
+
+}  // namespace normbake

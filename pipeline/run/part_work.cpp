@@ -1,0 +1,14 @@
+// Each kind of assembly, with the work of its parts.
+#include "pipeline/run/part_work.h"
+
+#include "pipeline/run/pyramid/pyramid_work.h"
+
+namespace normbake {
+
+std::unique_ptr<PartWork> plan_work(const Assembly& assembly, uint32_t part) {
+  if (const auto* pyramid = dynamic_cast<const Pyramid*>(&assembly))
+    return pyramid->is_index(part) ? plan_index(*pyramid) : plan_subtree(*pyramid, part);
+  throw Error("nothing makes the parts of this output; please report this");
+}
+
+}  // namespace normbake
