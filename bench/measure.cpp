@@ -69,7 +69,9 @@ void clear_outputs() {
 uint64_t output_bytes() {
   uint64_t bytes = 0;
   std::error_code absent;
-  for (const auto& entry : fs::directory_iterator("out", absent)) bytes += entry.file_size();
+  for (const auto& entry : fs::recursive_directory_iterator("out", absent)) {
+    if (entry.is_regular_file()) bytes += entry.file_size();
+  }
   return bytes;
 }
 
