@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 
 namespace normbake {
@@ -20,6 +21,7 @@ bool is_folder(const Path& path) {
   std::error_code error;
   return fs::is_directory(path, error);
 }
+bool is_writable(const Path& path) { return ::access(path.c_str(), W_OK) == 0; }
 
 bool is_same_file(const Path& one, const Path& other) {
   std::error_code error;
@@ -70,8 +72,16 @@ bool make_folder(const Path& path) { return ::mkdir(path.c_str(), 0777) == 0; }
 bool make_link(const Path& path, const Path& target) { return ::symlink(target.c_str(), path.c_str()) == 0; }
 
 bool touch_file(const Path& path) { return ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0; }
+bool make_folders(const Path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  errno = error.value();
+  return !error;
+}
 
 bool remove_file(const Path& path) { return ::unlink(path.c_str()) == 0; }
+
+bool remove_empty_folder(const Path& path) { return ::rmdir(path.c_str()) == 0; }
 
 bool rename_file(const Path& from, const Path& to) { return std::rename(from.c_str(), to.c_str()) == 0; }
 

@@ -14,6 +14,7 @@ namespace normbake {
 /// Rather than a folder, a pipe or a device.
 [[nodiscard]] bool is_plain_file(const Path& path);
 [[nodiscard]] bool is_folder(const Path& path);
+[[nodiscard]] bool is_writable(const Path& path);
 [[nodiscard]] bool is_same_file(const Path& one, const Path& other);
 [[nodiscard]] std::optional<uint64_t> size_of_file(const Path& path);
 [[nodiscard]] std::optional<std::filesystem::file_time_type> time_of_last_write(const Path& path);
@@ -33,7 +34,9 @@ bool make_folder(const Path& path);
 bool make_link(const Path& path, const Path& target);
 /// Sets the time of its last write to now.
 bool touch_file(const Path& path);
+bool make_folders(const Path& path);  ///< with those above it; also true if it was there
 bool remove_file(const Path& path);
+bool remove_empty_folder(const Path& path);
 bool rename_file(const Path& from, const Path& to);
 
 }  // namespace normbake
