@@ -236,7 +236,7 @@ std::vector<Workload> make_workloads() {
   add_codecs(all);
   add_cog(all);
   add_pyramids(all);
-  add_material_library(all);
+  add_jobs(all);
   add_compression(all);
   add_batches(all);
   add_nightly_runs(all);

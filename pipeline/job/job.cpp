@@ -7,6 +7,7 @@
 #include "pipeline/job/captures.h"
 #include "pipeline/job/job_checks.h"
 #include "pipeline/job/job_reader.h"
+#include "pipeline/job/pyramid_outputs.h"
 #include "pipeline/kernels/kernel_table.h"
 
 namespace normbake {
@@ -212,7 +213,7 @@ class JobReader {
       path = entry->value.get();
     }
     OutputTemplate name = template_at(path->place, path_text(*path));
-    const Writer& format = *at_place(path->place, [&] { return &writer_for(name.text()); });
+    const Writer& format = *at_place(path->place, [&] { return &format_of(name, layer.settings); });
 
     Settings settings = layer.settings;
     // Mips asked for above the output are for those outputs that can have them.

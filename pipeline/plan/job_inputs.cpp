@@ -23,6 +23,20 @@ void drop_excluded(const Job& job, std::vector<InputMatch>& matches) {
   std::erase_if(matches, [](const InputMatch& match) { return match.path.empty(); });
 }
 
+/// For inputs that are the same kind of file as the outputs, so that only their names tell them apart.
+void drop_outputs_of_the_others(const Job& job, std::vector<InputMatch>& matches) {
+  std::unordered_set<std::string> outputs;
+  for (const InputMatch& match : matches) {
+    const Path own = absolute_path(match.path).lexically_normal();
+    for (const JobOutput& output : job.outputs) {
+      const Path path = absolute_path(output.path.expand(match.fields)).lexically_normal();
+      if (path != own) outputs.insert(path);  // else it is refused later, with the reason
+    }
+  }
+  std::erase_if(
+      matches, [&](const InputMatch& match) { return outputs.contains(absolute_path(match.path).lexically_normal()); });
+}
+
 /// One list for each text of the captures that name sets, whatever its letter case.
 std::vector<std::vector<InputMatch>> split_by_captures(const Job& job, std::vector<InputMatch> files) {
   Captures dividing = job.captures;
@@ -132,7 +146,10 @@ std::vector<InputMatch> JobInputs::find_files(const Job& job, const JobInput& in
     if (!error.place().file.empty()) throw;
     throw Error(input.place, error.what());
   }
-  if (!input.pattern.is_plain_path()) {
+  if (!input.pattern.is_plain_path() && job.kernel->input == InputRole::normals) {
+    std::erase_if(matches, [&](const InputMatch& match) { return provenance_(match.path) == Provenance::built; });
+    drop_outputs_of_the_others(job, matches);
+  } else if (!input.pattern.is_plain_path()) {
     std::erase_if(matches, [&](const InputMatch& match) { return is_output(match.path); });
   } else if (unused_capture(job, input) && !is_there(matches[0].path)) {
     matches.clear();

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/padded_rows.h"
+#include "pipeline/job/pyramid_outputs.h"
 #include "pipeline/plan/tilt.h"
 #include "pipeline/surface/vector_channels.h"
 
@@ -50,7 +51,8 @@ Demands demands_of(const Job& job) {
     demands.known_convention |= turns_vectors || needs_north;
     const Planes given = planes_to_give(settings.planes());
     const bool needs_slopes = holds_plane(given, kLocalNormalPlane) || holds_plane(given, kCurvaturePlane);
-    demands.tangent_space |= needs_slopes || !find_conflicts(writer_for(output.path.text()), settings, true).empty();
+    demands.tangent_space |=
+        needs_slopes || !find_conflicts(format_of(output.path, output.settings), settings, true).empty();
   }
   return demands;
 }

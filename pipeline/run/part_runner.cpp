@@ -56,6 +56,7 @@ void PartRunner::build(Attempt& attempt) {
   if (memory.total_bytes > allowance.bytes) throw TooLittleMemory(memory.total_bytes, allowance.bytes);
   if (options_.dry_run) {
     attempt.result.status = Status::would_build;
+    attempt.result.written = attempt.result.outputs;
     return;
   }
   task.scene->surface().cache().reserve(allowance.shared_cache_bytes + memory.cache_bytes * allowance.lanes);
@@ -88,6 +89,8 @@ void PartRunner::commit(Attempt& attempt) {
   const std::vector<Path> deleted = attempt.part->commit();
   attempt.result.status = Status::built;
   attempt.result.bytes = attempt.part->bytes();
+  attempt.result.written = attempt.result.outputs;
+  attempt.result.bytes_written = attempt.result.bytes;
   attempt.result.warning = attempt.warning;
   attempt.part.reset();
   const std::lock_guard lock(mutex_);

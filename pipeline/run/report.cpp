@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -32,6 +33,8 @@ Json to_json(const BakeResult& bake) {
           {"kernel", bake.kernel},
           {"inputs", to_json(bake.inputs)},
           {"outputs", to_json(bake.outputs)},
+          {"part", text_or_null(bake.part)},
+          {"is_join", bake.is_join},
           {"status", kStatusNames[static_cast<size_t>(bake.status)]},
           {"reason", text_or_null(bake.reason)},
           {"error", text_or_null(bake.error)},
@@ -174,7 +177,10 @@ void check_part(const Path& path, const Json& part, const Json& merged) {
     throw Error(path, "repeats a shard; remove old reports");
 }
 
-void merge_one(const Path& path, ReportFile& merged) {
+/// Several shards may report one join. By index, the report that says most.
+using Joins = std::map<size_t, Json>;
+
+void merge_one(const Path& path, ReportFile& merged, Joins& joins) {
   const Json part = Json::parse(File::for_reading(path).read_text(size_t{1} << 32U));
   Json& head = merged.head;
   check_part(path, part, head);
@@ -185,7 +191,13 @@ void merge_one(const Path& path, ReportFile& merged) {
       if (known.insert(item).second) head[list].push_back(item);
     }
   }
-  for (const Json& bake : part.at("bakes")) merged.add_bake(bake);
+  for (const Json& bake : part.at("bakes")) {
+    if (!bake.value("is_join", false)) {
+      merged.add_bake(bake);
+    } else if (Json& known = joins[bake.at("index")]; known.is_null() || known["status"] == "up_to_date") {
+      known = bake;
+    }
+  }
   head["job_file"] = part.at("job_file");
   head["bakes_left_out"] = part.value("bakes_left_out", Json(0U));
   head["shard_count"] = part.at("shard_count");
@@ -237,15 +249,17 @@ std::string merge_reports(std::span<const Path> parts, const Path& merged) {
   ReportFile report(merged);
   Json& head = report.head;
   Json& errors = head["errors"];
+  Joins joins;
   for (const Path& part : parts) {
     try {
-      merge_one(part, report);
+      merge_one(part, report, joins);
     } catch (const Error& error) {
       errors.push_back(error.what());
     } catch (const Json::exception&) {
       errors.push_back(Error(part, kNoReport).what());
     }
   }
+  for (const auto& [index, join] : joins) report.add_bake(join);
   std::sort(head["shards"].begin(), head["shards"].end());
   if (head["shards"].size() != head["shard_count"]) {
     errors.push_back(fmt::format("only {} of {} shards have reported; run the others", head["shards"].size(),

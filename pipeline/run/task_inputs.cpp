@@ -12,11 +12,15 @@ namespace {
 /// With its images of roughness.
 std::vector<Path> inputs_of(const Task& task) {
   std::vector<Path> inputs = task.inputs();
+  const auto add = [&](const std::vector<InputMatch>& images) {
+    for (const InputMatch& image : images) inputs.emplace_back(image.path);
+  };
   for (const Target& target : task.targets) {
-    const std::vector<InputMatch> roughness = task.scene != nullptr
-                                                  ? task.scene->roughness_files_in(task.area, *target.output)
-                                                  : roughness_files(task.files.files, *target.output);
-    for (const InputMatch& image : roughness) inputs.emplace_back(image.path);
+    if (task.scene == nullptr) {
+      add(roughness_files(task.files.files, *target.output));
+      continue;
+    }
+    for (const Rect& area : task.areas()) add(task.scene->roughness_files_in(area, *target.output));
   }
   return inputs;
 }
@@ -55,8 +59,11 @@ size_t keep_only(const std::vector<std::string>& globs, const TaskList& tasks, s
 
   const auto is_wanted = [&](const Path& input) { return wanted.contains(input.native()); };
   std::vector<bool> is_left_out(tasks.size());
-  for (size_t index = 0; index < tasks.size(); ++index)
-    is_left_out[index] = std::ranges::none_of(inputs_of(tasks[index]), is_wanted);
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    const Task task = tasks[index];
+    is_left_out[index] =
+        !task.is_join() && std::ranges::none_of(inputs_of(task), is_wanted);  // a join follows its parts
+  }
   std::erase_if(chosen, [&](size_t index) -> bool { return is_left_out[index]; });
   return std::count(is_left_out.begin(), is_left_out.end(), true);
 }

@@ -135,6 +135,13 @@ TEST_F(Convert, ASpriteKeepsItsAlphaAndItsBackdropStaysOutOfTheMips) {
   EXPECT_EQ(read_image("opaque.png").at(30, 4, 3), 1);
 }
 
+TEST_F(Convert, WildcardsPassOverOnlyThisRunsOutputs) {
+  ok("mkdir maps; mv gl.png foreign_dx.png maps");
+  for (int run = 0; run < 2; ++run) ok("normbake convert 'maps/*.png' -o 'maps/{stem}_half.png' --resize 50%");
+  EXPECT_EQ(ok("ls maps | xargs"), "foreign_dx.png foreign_dx_half.png gl.png gl_half.png\n");
+  EXPECT_THAT(fails(2, "normbake convert 'maps/*.png' -o 'maps/{stem}.png'"), HasSubstr("also an input"));
+}
+
 TEST_F(Convert, RefusesWhatWouldComeOutWrong) {
   EXPECT_THAT(fails(1, "normbake convert h.png -o o.png"), HasSubstr("normbake planar"));
   ok("convert h.png PNG48:grey.png");

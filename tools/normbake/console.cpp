@@ -32,7 +32,7 @@ std::string describe_files(const BakeResult& bake) {
   std::string text = bake.inputs.empty() ? bake.kernel : bake.inputs[0].string();
   if (bake.inputs.size() > 1) text += fmt::format(" and {} more", bake.inputs.size() - 1);
   for (size_t i = 0; i < bake.written.size(); ++i) text += (i == 0 ? " -> " : ", ") + bake.written[i].string();
-  return text;
+  return bake.part.empty() ? text : text + ", " + bake.part;
 }
 
 }  // namespace

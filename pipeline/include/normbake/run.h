@@ -35,6 +35,9 @@ struct BakeResult {
   /// The outputs that were written, or that a dry run would write. The others were up to date.
   std::vector<std::filesystem::path> written;
   uint64_t bytes_written = 0;
+  /// Which part of a pyramid it is, in words. `outputs` then keep the placeholders in which its tiles differ.
+  std::string part;
+  bool is_join = false;  ///< of other parts. Any shard may report it
 };
 
 struct Progress {
