@@ -14,6 +14,15 @@ void add_cog(std::vector<Workload>& all) {
   const std::string options = "-co COMPRESS=DEFLATE -co LEVEL=1 -co PREDICTOR=2 -co NUM_THREADS=ALL_CPUS";
   add_new_gdal(cog, "gdal_translate", fmt::format("gdal_translate -q -of COG {} {} out/0.tif", options, finished));
   all.push_back(cog);
+
+  for (const std::string map : {"normal", "occlusion"}) {
+    Workload shared = from_geotiff(fmt::format("cog-shards-{}/{}", map, kSide), kSide, "tif",
+                                   {{"depth", "8"}, {"mips", "true"}, {"map", map}});
+    shared.output = "out/0.tif";
+    shared.by_job_file = true;
+    shared.check = time_four_shards(shared.output);
+    all.push_back(shared);
+  }
 }
 
 }  // namespace normbake::bench

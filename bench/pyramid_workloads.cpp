@@ -50,17 +50,6 @@ Workload mosaic(const std::string& name, int columns, int rows) {
           .by_job_file = true};
 }
 
-/// The shards run one after the other, so that each has the whole machine. The last one joins.
-std::string time_four_shards() {
-  return "milliseconds() { start=$(date +%s%N); normbake run job.yaml --quiet \"$@\"; "
-         "echo $((($(date +%s%N) - start) / 1000000)); }\n"
-         "mv out/0.pmtiles whole.pmtiles; afresh() { rm -rf out/* .job.yaml.normbake; sync; }\n"
-         "afresh; one=$(milliseconds); afresh\n"
-         "shards=$(for k in 1 2 3 4; do milliseconds --shard $k/4; done | xargs)\n"
-         "cmp out/0.pmtiles whole.pmtiles; rm whole.pmtiles\n"
-         "echo \"one run takes $one ms; four shards take $shards ms, and give the same bytes\"";
-}
-
 }  // namespace
 
 void add_pyramids(std::vector<Workload>& all) {
@@ -79,7 +68,7 @@ void add_pyramids(std::vector<Workload>& all) {
 
   Workload archive = web_pyramid("pyramid/pmtiles", "out/0.pmtiles", "normal");
   archive.by_job_file = true;
-  archive.check = time_four_shards();
+  archive.check = time_four_shards(archive.output);
   all.push_back(archive);
 
   all.push_back(mosaic("pyramid/mosaic-of-4", 2, 2));

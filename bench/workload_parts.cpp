@@ -58,4 +58,16 @@ void add_new_gdal(Workload& workload, const std::string& name, const std::string
   workload.rivals.push_back({name, set_up + script});
 }
 
+std::string time_four_shards(const std::string& output) {
+  return fmt::format(
+      "milliseconds() {{ start=$(date +%s%N); normbake run job.yaml --quiet \"$@\"; "
+      "echo $((($(date +%s%N) - start) / 1000000)); }}\n"
+      "mv {0} whole; afresh() {{ rm -rf out/* .job.yaml.normbake; sync; }}\n"
+      "afresh; one=$(milliseconds); afresh\n"
+      "shards=$(for k in 1 2 3 4; do milliseconds --shard $k/4; done | xargs)\n"
+      "cmp {0} whole; rm whole\n"
+      "echo \"one run takes $one ms; four shards take $shards ms, and give the same bytes\"",
+      output);
+}
+
 }  // namespace normbake::bench

@@ -55,6 +55,10 @@ struct Input {
 /// Adds a script that calls the `gdal` program of GDAL 3.11 and later, if NORMBAKE_BENCH_GDAL is the prefix of one.
 void add_new_gdal(Workload& workload, const std::string& name, const std::string& script);
 
+/// A `check` for a job file with this one output. The shards run one after the other, so that each has the whole
+/// machine, and the last one joins.
+[[nodiscard]] std::string time_four_shards(const std::string& output);
+
 // Each has a file of its own.
 void add_codecs(std::vector<Workload>& all);
 void add_cog(std::vector<Workload>& all);

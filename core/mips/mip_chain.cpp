@@ -186,15 +186,18 @@ PlaneRow SumRows::resolve(int row) const {
   return resolved;
 }
 
-MipChain::MipChain(Planes planes, const Reduction& reduction, int band_rows)
+MipChain::MipChain(Planes planes, const Reduction& reduction, int band_rows, const Rect& stripe)
     : planes_(std::move(planes)), band_rows_(band_rows) {
+  const bool is_last = stripe.bottom() == reduction.source.height;
   int source_height = reduction.source.height;
   for (int level = reduction.first_level(); level < reduction.levels; ++level) {
     const Size size = mip_size(reduction.base, level);
     levels_.push_back({.size = size,
                        .source_height = std::exchange(source_height, size.height),
+                       .pushed = 2 * (stripe.y >> level),
+                       .end_row = is_last ? size.height : stripe.bottom() >> level,
                        .halved = SumRows(planes_, size.width, 1),
-                       .band = {.level = level}});
+                       .band = {.level = level, .first_row = stripe.y >> level}});
   }
 }
 
@@ -207,8 +210,9 @@ void MipChain::push(size_t index, const SumRows& halved, int row, std::vector<Mi
   MipBand& band = level.band;
   // In units that make every border whole: a source row is `height` long, a target row `source_height`.
   const int64_t height = level.size.height;
-  int64_t from = level.pushed * height;
-  const int64_t source_end = from + height;
+  const int64_t source_end = (level.pushed + 1) * height;
+  // A stripe's first row may reach into the row above its own.
+  int64_t from = std::max(level.pushed * height, int64_t{band.first_row} * level.source_height);
   ++level.pushed;
   while (from < source_end) {
     const int64_t target_end = (from / level.source_height + 1) * level.source_height;
@@ -232,7 +236,8 @@ void MipChain::complete_row(size_t index, std::vector<MipBand>& finished) {
   ++band.rows;
   const int next_row = band.first_row + band.rows;
   if (band.rows == band_rows_ || next_row == levels_[index].size.height) {
-    finished.push_back(std::exchange(band, {.level = band.level, .first_row = next_row}));
+    MipBand full = std::exchange(band, {.level = band.level, .first_row = next_row});
+    if (next_row <= levels_[index].end_row) finished.push_back(std::move(full));
   }
 }
 

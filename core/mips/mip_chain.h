@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "core/mips/narrowing.h"
@@ -71,7 +72,14 @@ struct MipBand {
 class MipChain {
  public:
   /// `planes` are as for `SumRows`.
-  MipChain(Planes planes, const Reduction& reduction, int band_rows);
+  MipChain(Planes planes, const Reduction& reduction, int band_rows)
+      : MipChain(std::move(planes), reduction, band_rows, Rect::of(reduction.source)) {}
+  /// Makes only the bands beneath `stripe`, to the bit as the whole would. The stripe is whole bands of the last level,
+  /// and the reduction only halves. It takes the stripe's rows, and `rows_below` more as far as there are any.
+  MipChain(Planes planes, const Reduction& reduction, int band_rows, const Rect& stripe);
+
+  /// Where a height is odd, a row of the next level reaches into a third row.
+  [[nodiscard]] static int rows_below(const Reduction& reduction) { return (1 << (reduction.levels - 1)) - 1; }
 
   /// Takes the bake's next row, stored at `Reduction::first_width`, and appends the bands that it completes.
   void push(const SumRows& narrowed, int row, std::vector<MipBand>& finished);
@@ -81,6 +89,7 @@ class MipChain {
     Size size;
     int source_height = 0;  ///< of the level above
     int pushed = 0;         ///< rows of the level above
+    int end_row = 0;        ///< of the stripe
     SumRows halved;         ///< one row of the level above, at this level's width
     MipBand band;
   };

@@ -23,6 +23,7 @@ struct Writer {
   bool mips = false;
   bool compression = true;
   bool georeferenced = false;
+  bool joins_stripes = false;  ///< shards may each compress some rows of one file
   bool lossy = false;
   bool held_whole = false;  ///< its encoder keeps the image in memory
   /// The height of band that a layout needs, if that may be more than it has.

@@ -38,6 +38,9 @@ class Assembly {
   /// What shapes the part's work besides the settings, what it bakes and the pieces that it reads.
   [[nodiscard]] virtual std::string shape_of(uint32_t part) const = 0;
 
+  /// The plain task that makes the same one file, if there is any. The build state then keeps the file as that task's.
+  [[nodiscard]] virtual std::optional<Task> as_one_task() const { return std::nullopt; }
+
   /// The folder in or below which all files of a target lie.
   [[nodiscard]] virtual Path folder_of(size_t target) const = 0;
   /// Visits each file that a part may write under another name than that of one of its targets.

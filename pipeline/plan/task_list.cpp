@@ -4,6 +4,7 @@
 
 #include "pipeline/job/faults.h"
 #include "pipeline/plan/pyramid.h"
+#include "pipeline/plan/striped_file.h"
 
 namespace normbake {
 namespace {
@@ -26,8 +27,8 @@ Size cut_grid(const Scene& scene, int side) {
 class TaskList::Lister {
  public:
   Lister(TaskList& list, std::span<const Job> jobs, const ProvenanceOf& provenance, const SurveyOptions& survey,
-         VerdictStore* verdicts)
-      : list_(list), inputs_(jobs, provenance), survey_(survey), verdicts_(verdicts) {}
+         VerdictStore* verdicts, int shards)
+      : list_(list), inputs_(jobs, provenance), survey_(survey), verdicts_(verdicts), shards_(shards) {}
 
   void add_job(const Job& job) {
     if (job.inputs.empty()) add_surfaces({&job}, false);
@@ -106,14 +107,40 @@ class TaskList::Lister {
       (tiling == Tiling::plain ? outputs[kind_of(output, files)] : pyramids[tiling]).push_back(&output);
     }
     const bool has_whole = outputs.contains(Kind::whole);
+    const size_t surfaces = each_alone ? files.files.size() : 1;
     const uint32_t whole = add_series({each_alone ? Kind::each_file : Kind::whole, files, outputs[Kind::whole]});
-    for (uint32_t number = 0; number < (each_alone ? files.files.size() : 1); ++number) {
+    for (uint32_t number = 0; number < surfaces; ++number) {
       survey_.cancel.check();
-      if (has_whole) add_task(whole, number);
       const SurfaceFiles surface = each_alone ? SurfaceFiles{files.job, files.files.subspan(number, 1)} : files;
+      if (has_whole && surfaces < shards_) {
+        add_shared_out(surface, outputs[Kind::whole]);
+      } else if (has_whole) {
+        add_task(whole, number);
+      }
       add_tiles(surface, outputs[Kind::cut], outputs[Kind::each_tile]);
       for (const auto& [tiling, alike] : pyramids) add_pyramid(surface, tiling, alike);
     }
+  }
+
+  void add_shared_out(const SurfaceFiles& files, const std::vector<const JobOutput*>& outputs) {
+    std::vector<const JobOutput*> others;
+    for (const JobOutput* output : outputs) {
+      if (!add_in_stripes(files, *output)) others.push_back(output);
+    }
+    if (!others.empty()) add_task(add_series({Kind::whole, files, others}), 0);
+  }
+
+  bool add_in_stripes(const SurfaceFiles& files, const JobOutput& output) try {
+    if (!StripedFile::suits(output)) return false;
+    const auto scene = std::make_shared<const Scene>(files, survey_, verdicts_);
+    scene->surface().cache().clear();
+    if (!StripedFile::suits(*scene, output)) return false;
+    const Target target{output.path.expand(shared_fields(files)), &output};
+    add_assembly(files, scene, std::make_unique<StripedFile>(scene, files, target));
+    return true;
+  } catch (const Error&) {
+    survey_.cancel.check();
+    return false;  // its plain task will fail, and say why
   }
 
   /// If it cannot, it lists a task that has failed, and returns null.
@@ -200,13 +227,14 @@ class TaskList::Lister {
   JobInputs inputs_;
   SurveyOptions survey_;
   VerdictStore* verdicts_;
+  size_t shards_;
 };
 
 TaskList::TaskList(std::span<const Job> jobs, const std::optional<Path>& job_file, const ProvenanceOf& provenance,
-                   const SurveyOptions& survey, VerdictStore* verdicts) {
+                   const SurveyOptions& survey, VerdictStore* verdicts, int shards) {
   if (job_file) claims_.read_job_file(*job_file);
   for (const Path& included : jobs.front().file->included) claims_.read_job_file(included);
-  Lister lister(*this, jobs, provenance, survey, verdicts);
+  Lister lister(*this, jobs, provenance, survey, verdicts, shards);
   for (const Job& job : jobs) lister.add_job(job);
   lister.check_claims();
   std::ranges::copy(lister.warnings(), std::back_inserter(warnings_));

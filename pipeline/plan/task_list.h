@@ -16,9 +16,10 @@ class TaskList {
   /// Finds the jobs' inputs and names their outputs. A glob passes over what normbake has built.
   ///
   /// Throws if two bakes would write one path, or one would write over an input or `job_file`. What is wrong with
-  /// the inputs themselves makes a task that has failed. `jobs` outlive the list.
+  /// the inputs themselves makes a task that has failed. `jobs` outlive the list. Where a job has fewer surfaces than
+  /// there are `shards`, its large files are made in stripes.
   TaskList(std::span<const Job> jobs, const std::optional<Path>& job_file, const ProvenanceOf& provenance,
-           const SurveyOptions& survey, VerdictStore* verdicts);
+           const SurveyOptions& survey, VerdictStore* verdicts, int shards);
 
   [[nodiscard]] size_t size() const { return entries_.size(); }
   [[nodiscard]] Task operator[](size_t index) const;

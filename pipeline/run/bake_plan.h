@@ -24,6 +24,10 @@ class BakePlan {
   /// For one target that is no file. `make_encoder` gets a layout that outlives the encoder.
   void run_into(const std::function<std::unique_ptr<Encoder>(const OutputLayout&)>& make_encoder, Cancel cancel) const;
 
+  /// These two are for one target, whose pass the caller runs. It must not outlive this.
+  [[nodiscard]] const OutputLayout& sole_layout() const { return passes_.front().outputs.front().layout; }
+  [[nodiscard]] BandPass sole_pass(Cancel cancel) const { return bands_of(passes_.front(), cancel); }
+
  private:
   /// One reading of the area. A second is needed where a GeoTIFF keeps a south-up input's grid while other formats
   /// turn north up, and for a second radius of horizons or image of roughness.

@@ -46,7 +46,12 @@ struct Reducer {
 
 class BandPipeline {
  public:
-  BandPipeline(const BandPass& pass, std::span<const BandOutput> outputs) : pass_(pass), outputs_(outputs) {
+  BandPipeline(const BandPass& pass, std::span<const BandOutput> outputs)
+      : pass_(pass),
+        outputs_(outputs),
+        area_(pass.stripe ? pass.stripe->area : Rect::of(pass.size)),
+        next_row_(area_.y),
+        end_row_(area_.bottom()) {
     std::vector<const OutputLayout*> layouts;
     for (const BandOutput& output : outputs) {
       layouts.push_back(&output.layout);
@@ -54,10 +59,14 @@ class BandPipeline {
     }
     branches_ = branches_of(layouts, pass.size);
     for (size_t b = 0; b < branches_.size(); ++b) {
-      const Branch& branch = branches_[b];
+      Branch& branch = branches_[b];
       if (branch.carried.empty()) continue;
+      if (pass.stripe) {
+        branch.reduction.levels = pass.stripe->levels;
+        end_row_ = std::min(pass.size.height, area_.bottom() + MipChain::rows_below(branch.reduction));
+      }
       reducers_.emplace(b, Reducer{.narrowing = {pass.size.width, branch.reduction.first_width()},
-                                   .chain = {branch.carried, branch.reduction, branch.band_rows}});
+                                   .chain = {branch.carried, branch.reduction, branch.band_rows, area_}});
     }
   }
 
@@ -78,13 +87,13 @@ class BandPipeline {
     const auto back = tbb::make_filter<Slot*, void>(kParallel, [this](Slot* slot) { write(*slot); });
     tbb::parallel_pipeline(pass_.slots, front & stage(kInOrder, &BandPipeline::place) & back);
     // A pipeline that is cancelled from outside returns as if it had finished.
-    if (rows_written_ != pass_.size.height) throw Error("cancelled");
+    if (rows_written_ != end_row_ - area_.y) throw Error("cancelled");
     for (const BandOutput& output : outputs_) output.encoder.finish();
   }
 
  private:
   Slot* next_band(tbb::flow_control& control) {
-    if (next_row_ == pass_.size.height) {
+    if (next_row_ == end_row_) {
       control.stop();
       return nullptr;
     }
@@ -93,7 +102,7 @@ class BandPipeline {
     Slot* slot = free_.back();  // the one used last is the likeliest to be in cache
     free_.pop_back();
     slot->y = next_row_;
-    slot->rows = std::min(pass_.band_rows, pass_.size.height - next_row_);
+    slot->rows = std::min(pass_.band_rows, end_row_ - next_row_);
     next_row_ += slot->rows;
     return slot;
   }
@@ -113,7 +122,7 @@ class BandPipeline {
 
   void take_row(Slot& slot, size_t b, int y, PlaneRow row) {
     const Branch& branch = branches_[b];
-    if (branch.reduction.first_level() > 0) add_row(slot, b, 0, y, row);
+    if (branch.reduction.first_level() > 0 && y < area_.bottom()) add_row(slot, b, 0, y, row);
     if (branch.carried.empty()) return;
     BranchBuffers& buffers = slot.branches[b];
     buffers.maps.provide(branch.carried, row);
@@ -139,6 +148,7 @@ class BandPipeline {
   void encode_mips(Slot& slot) {
     for (size_t b = 0; b < branches_.size(); ++b) {
       for (const MipBand& band : std::exchange(slot.branches[b].mip_bands, {})) {
+        if (pass_.stripe && band.level + 1 == pass_.stripe->levels) pass_.stripe->on_coarsest(band);
         for (int y = 0; y < band.rows; ++y) {
           PlaneRow row = band.sums.resolve(y);
           add_row(slot, b, band.level, band.first_row + y, row);
@@ -167,13 +177,15 @@ class BandPipeline {
 
   const BandPass& pass_;
   std::span<const BandOutput> outputs_;
+  Rect area_;
+  int next_row_;
+  int end_row_;                 ///< below a stripe, its mips need a few more rows
   std::vector<Planes> wanted_;  ///< by output
   std::vector<Branch> branches_;
   std::map<size_t, Reducer> reducers_;  ///< by the index of a branch that has reduced levels
   std::mutex mutex_;
   std::deque<Slot> slots_;
   std::vector<Slot*> free_;
-  int next_row_ = 0;
   int rows_written_ = 0;
 };
 

@@ -33,6 +33,14 @@ struct OpenOutput {
   std::unique_ptr<Encoder> encoder;
 };
 
+/// Some rows of an image with one output, for a pass that leaves the other rows to others.
+struct Stripe {
+  Rect area;   ///< whole bands of the last of its levels
+  int levels;  ///< the finest so many are made
+  /// Gets each band of the last of them, unless that is the output's last. Any thread may call it.
+  std::function<void(const MipBand&)> on_coarsest;
+};
+
 /// One pass over an image in bands.
 struct BandPass {
   Size size;
@@ -43,6 +51,7 @@ struct BandPass {
   /// Called in order, once a band has its place in the outputs.
   std::function<void(int rows)> on_written;
   Cancel cancel;
+  std::optional<Stripe> stripe;
 };
 
 /// Produces, compresses and writes bands in parallel, and finishes the encoders. Only their places are found in order.

@@ -142,7 +142,8 @@ RunResult run_in_arena(std::span<const Job> jobs, const std::optional<Path>& job
   const auto provenance = [&](const Path& path) {
     return state != nullptr ? state->provenance(path) : Provenance::unknown;
   };
-  const TaskList tasks(jobs, job_file, provenance, {.memory = budget, .cancel = cancel, .look = Look::close}, state);
+  const TaskList tasks(jobs, job_file, provenance, {.memory = budget, .cancel = cancel, .look = Look::close}, state,
+                       options.shard.count);
   RunResult result{.bakes_in_all_shards = tasks.size(), .warnings = tasks.warnings()};
   Batch batch(tasks, state, options);
   std::vector<size_t> chosen = tasks_of_shard(tasks, options.shard, batch.can_split_assemblies(), cancel);

@@ -24,6 +24,7 @@ PartOutputs::PartOutputs(const Task& task, const TaskList& tasks, AssemblyState&
       targets_(task.targets),
       tasks_(tasks),
       store_(state.store()),
+      build_state_(assembly_.as_one_task() ? state.build_state() : nullptr),
       options_(options),
       piece_path_(state.piece_path(task.part)),
       piece_(piece_path_) {
@@ -78,6 +79,7 @@ OutputFile& PartOutputs::add_large(size_t target, const Path& path, IsOwn* is_ow
   LargeOutput& output = large_.emplace_back(path);
   if (store_ != nullptr)
     output.file.watch([&hash = output.hash](uint64_t offset, ByteSpan bytes) { hash.add(offset, bytes); });
+  output.file.watch_insertions([&hash = output.hash](uint64_t bytes) { hash.insert_front(bytes); });
   return output.file;
 }
 
@@ -90,15 +92,33 @@ void PartOutputs::find_former_outputs_to_delete() {
 }
 
 void PartOutputs::finish(PieceLabel::Origin origin) {
-  for (const LargeOutput& output : large_) {
-    const auto hash = [&] { return output.hash.finish(Cancel(options_.cancel)); };
-    note(output.file.name(), hash, output.file.size(), false);
+  for (LargeOutput& output : large_) {
+    if (store_ != nullptr) output.digest = output.hash.finish(Cancel(options_.cancel));
+    if (build_state_ == nullptr) {
+      note(
+          output.file.name(), [&] { return output.digest; }, output.file.size(), false);
+      continue;
+    }
+    // In this order, the hash is of what was baked: no file has changed between its opening and the check.
+    const Scene& scene = assembly_.scene();
+    output.inputs_hash = build_state_->hash_inputs(assembly_.as_one_task().value(), *targets_[0].output);
+    scene.check_unchanged(Rect::of(scene.surface().size()), *targets_[0].output);
+    label_.bytes += output.file.size();
   }
   label_.origin = std::move(origin);
   std::ranges::sort(label_.outputs, {}, &PieceLabel::Output::path);
   find_former_outputs_to_delete();
   for (const Path& path : to_delete_) OutputFile::check_replaceable(path);
   finished_piece_ = &piece_.finish(label_);
+}
+
+void PartOutputs::commit_large(LargeOutput& output) {
+  if (build_state_ == nullptr) return output.file.commit();
+  const Scene& scene = assembly_.scene();
+  const BuildState::Built built{.scale = scene.north_up().setup.scale, .pixels = scene.surface().size().pixels()};
+  build_state_->announce(targets_[0], output.inputs_hash, output.digest, built);
+  output.file.commit();
+  build_state_->confirm(targets_[0], output.file.file(), output.digest);
 }
 
 std::vector<Path> PartOutputs::commit() {
@@ -113,7 +133,7 @@ std::vector<Path> PartOutputs::commit() {
   }
   finished_piece_->commit();
   has_replaced_some_ = true;
-  for (LargeOutput& output : large_) output.file.commit();
+  for (LargeOutput& output : large_) commit_large(output);
   for (FileBatch& batch : batches_) batch.commit();
   if (store_ != nullptr) store_->confirm(piece_path_, label_);
   return {to_delete_.begin(), to_delete_.end()};

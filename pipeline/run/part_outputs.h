@@ -46,6 +46,8 @@ class PartOutputs {
 
     OutputFile file;
     RunningHash hash;
+    std::string digest;
+    std::string inputs_hash;
   };
 
   [[nodiscard]] bool is_named_by_task(const Path& path) const;
@@ -53,11 +55,13 @@ class PartOutputs {
   void check_replaceable(size_t target, const Path& path, IsOwn* is_own) const;
   void note(const Path& path, const std::function<std::string()>& hash, uint64_t bytes, bool is_tile);
   void find_former_outputs_to_delete();
+  void commit_large(LargeOutput& output);
 
   const Assembly& assembly_;
   std::vector<Target> targets_;
   const TaskList& tasks_;
   PieceStore* store_;
+  BuildState* build_state_;  ///< null unless it keeps the output as that of a plain task
   const RunOptions& options_;
   Path piece_path_;
   std::map<std::string, PieceLabel::Output> former_;  ///< what the last piece's label has, by path

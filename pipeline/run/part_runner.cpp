@@ -89,7 +89,7 @@ void PartRunner::commit(Attempt& attempt) {
   const std::vector<Path> deleted = attempt.part->commit();
   attempt.result.status = Status::built;
   attempt.result.bytes = attempt.part->bytes();
-  attempt.result.written = attempt.result.outputs;
+  if (attempt.result.bytes > 0) attempt.result.written = attempt.result.outputs;
   attempt.result.bytes_written = attempt.result.bytes;
   attempt.result.warning = attempt.warning;
   attempt.part.reset();

@@ -51,6 +51,14 @@ PieceLabel::Origin AssemblyState::origin_of(uint32_t part) {
 }
 
 std::string AssemblyState::reason_to_build(uint32_t part, uint64_t& bytes) {
+  if (const std::optional<Task> whole = state_ != nullptr ? assembly_.as_one_task() : std::nullopt) {
+    // Another shard may have joined it since.
+    const bool is_join = assembly_.stage_of(part) > 0;
+    std::call_once(judges_one_task_, [&] { need_of_one_task_ = state_->need_of(*whole); });
+    const BuildState::Need need = is_join ? state_->need_of(*whole) : need_of_one_task_;
+    if (is_join) bytes = need.kept.bytes;
+    if (is_join || need.stale.empty()) return need.reason;
+  }
   const Path path = state_ != nullptr ? piece_path(part) : Path();
   const std::optional<Piece> piece = Piece::open(path);
   if (!piece) return "there is no record of it";

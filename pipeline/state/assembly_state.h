@@ -11,7 +11,8 @@ class AssemblyState {
   /// Without `state` every part is stale, and the pieces wait in a hidden folder beside the outputs.
   AssemblyState(const Assembly& assembly, BuildState* state, Shard shard);
 
-  /// Null without a build state.
+  /// Both are null without a build state.
+  [[nodiscard]] BuildState* build_state() const { return state_; }
   [[nodiscard]] PieceStore* store() const { return state_ != nullptr ? &state_->pieces() : nullptr; }
   [[nodiscard]] Path piece_path(uint32_t part);
   /// What the part would be made from now. It follows from the job and the inputs alone, and never from a piece.
@@ -38,6 +39,8 @@ class AssemblyState {
   Shard shard_;
   Path folder_;
   std::string settings_hash_;
+  std::once_flag judges_one_task_;
+  BuildState::Need need_of_one_task_;  ///< as it was before any part ran
   std::mutex mutex_;
   std::optional<ScratchFolder> scratch_;
   std::vector<std::string> input_hashes_;  ///< by part; empty until it is needed

@@ -195,6 +195,7 @@ Writer tiff_writer() {
           .channel_sets = {kGrey, kGreyAlpha, kRgb, kRgba, kFourValues},
           .mips = true,
           .georeferenced = true,
+          .joins_stripes = true,
           .band_rows = tiff_band_rows};
 }
 
