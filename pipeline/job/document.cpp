@@ -249,7 +249,8 @@ Value::Ptr parse_document(const std::string& text, const std::string& name) {
   } catch (const YAML::Exception& error) {
     throw Error(builder.place_of(error.mark), explain(error, plain));
   }
-  if (!builder.root()) throw Error(name, "the job file is empty; it needs a list of 'jobs'");
+  if (!builder.root())
+    throw Error(name, "the job file is empty; it needs a list of 'jobs', or if it is included, 'defaults'");
   const auto root = std::make_shared<Value>(*builder.root());
   root->faults = builder.faults().in_file_order();
   return root;
