@@ -39,7 +39,10 @@ HWY_INLINE double zero_if_missing(double value) { return std::isfinite(value) ? 
 constexpr size_t kPartialSums = 64;
 using PartialSums = std::array<double, kPartialSums>;
 
-HWY_INLINE double total(const PartialSums& sums) { return std::accumulate(sums.begin(), sums.end(), 0.0); }
+template <class T>
+HWY_INLINE double total(const std::array<T, kPartialSums>& sums) {
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
 
 /// Calls `add(column, index of its partial sum)`.
 template <class Add>
@@ -132,27 +135,58 @@ void steps_along_row(const VectorRow& row, double* HWY_RESTRICT columns) {
 
 constexpr double kTanOfEighthPi = std::numbers::sqrt2 - 1;
 
-/// In degrees, by Taylor's series. Up to `kTanOfEighthPi` it is within a fiftieth of a float's precision.
-HWY_INLINE double small_arctangent(double tangent) {
-  constexpr int kLastPower = 19;
-  double series = 0;
+/// In degrees, by Taylor's series. Up to `kTanOfEighthPi` a double is within a fiftieth of a float's precision, and
+/// a float within 0.0003 degrees.
+template <class T>
+HWY_INLINE T small_arctangent(T tangent) {
+  constexpr int kLastPower = std::is_same_v<T, double> ? 19 : 9;
+  T series = 0;
 #pragma GCC unroll 10
-  for (int power = kLastPower; power >= 1; power -= 2) series = 1.0 / power - tangent * tangent * series;
-  return 180 / std::numbers::pi * tangent * series;
+  for (int power = kLastPower; power >= 1; power -= 2) series = 1 / static_cast<T>(power) - tangent * tangent * series;
+  return 180 / std::numbers::pi_v<T> * tangent * series;
 }
 
 /// `atan2` in degrees, for a sine that is not negative. NaN if both are 0.
-HWY_INLINE double angle_of(double sine, double cosine) {
+template <class T>
+HWY_INLINE T angle_of(T sine, T cosine) {
   const bool is_steep = sine > std::abs(cosine);
-  const double rise = is_steep ? std::abs(cosine) : sine;
-  const double run = is_steep ? sine : std::abs(cosine);
+  const T rise = is_steep ? std::abs(cosine) : sine;
+  const T run = is_steep ? sine : std::abs(cosine);
   // Nearer to the diagonal than to an axis, the series starts from the diagonal.
-  const bool is_diagonal = rise > kTanOfEighthPi * run;
-  const double turned_rise = is_diagonal ? rise - run : rise;
-  const double turned_run = is_diagonal ? rise + run : run;
-  const double from_axis = (is_diagonal ? 45 : 0) + small_arctangent(turned_rise / turned_run);
-  const double acute = is_steep ? 90 - from_axis : from_axis;
+  const bool is_diagonal = rise > static_cast<T>(kTanOfEighthPi) * run;
+  const T turned_rise = is_diagonal ? rise - run : rise;
+  const T turned_run = is_diagonal ? rise + run : run;
+  const T from_axis = (is_diagonal ? T{45} : T{0}) + small_arctangent(turned_rise / turned_run);
+  const T acute = is_steep ? 90 - from_axis : from_axis;
   return cosine < 0 ? 180 - acute : acute;
+}
+
+/// In floats, which are twice as quick. A partial sum has too few terms to lose much.
+TiltSums tilts_of_row(const VectorRow& row) {
+  std::array<float, kPartialSums> degrees{};
+  std::array<float, kPartialSums> masks{};
+  for_each_column(row.mask.size(), [&](size_t i, size_t part) {
+    const auto x = static_cast<float>(row.xyz[0][i]);
+    const auto y = static_cast<float>(row.xyz[1][i]);
+    const auto mask = static_cast<float>(row.mask[i]);
+    const float weighted = mask * angle_of(std::sqrt(x * x + y * y), static_cast<float>(row.xyz[2][i]));
+    const bool counts = weighted >= 0;  // NaN does not
+    degrees[part] += counts ? weighted : 0;
+    masks[part] += counts ? mask : 0;
+  });
+  return {.degrees = total(degrees), .mask = total(masks)};
+}
+
+void turn_to_local_frame(const Meridians& meridians, double latitude, double* HWY_RESTRICT x, double* HWY_RESTRICT y,
+                         double* HWY_RESTRICT z) {
+  const double sine = std::sin(latitude);
+  const double cosine = std::cos(latitude);
+  for (size_t i = 0; i < meridians.sines.size(); ++i) {
+    const double from_axis = x[i] * meridians.cosines[i] + y[i] * meridians.sines[i];
+    x[i] = y[i] * meridians.cosines[i] - x[i] * meridians.sines[i];
+    y[i] = z[i] * cosine - from_axis * sine;
+    z[i] = z[i] * sine + from_axis * cosine;
+  }
 }
 
 void angles_between_rows(const VectorRow& first, const VectorRow& second, float* HWY_RESTRICT angles) {
@@ -198,6 +232,8 @@ HWY_AFTER_NAMESPACE();
 namespace normbake {
 
 HWY_EXPORT(lengths_of_row);
+HWY_EXPORT(tilts_of_row);
+HWY_EXPORT(turn_to_local_frame);
 HWY_EXPORT(slopes_of_row);
 HWY_EXPORT(curl_of_rows);
 HWY_EXPORT(steps_between_rows);
@@ -216,6 +252,12 @@ LengthSums& LengthSums::operator+=(const LengthSums& other) {
   return *this;
 }
 
+TiltSums& TiltSums::operator+=(const TiltSums& other) {
+  degrees += other.degrees;
+  mask += other.mask;
+  return *this;
+}
+
 CurlSums& CurlSums::operator+=(const CurlSums& other) {
   ab += other.ab;
   aa += other.aa;
@@ -225,6 +267,20 @@ CurlSums& CurlSums::operator+=(const CurlSums& other) {
 }
 
 LengthSums sum_lengths(const VectorRow& row) { return HWY_DYNAMIC_DISPATCH(lengths_of_row)(row); }
+
+TiltSums sum_tilts(const VectorRow& row) { return HWY_DYNAMIC_DISPATCH(tilts_of_row)(row); }
+
+Meridians::Meridians(double first_longitude, double step, int count) {
+  for (int x = 0; x < count; ++x) {
+    sines.push_back(std::sin(first_longitude + x * step));
+    cosines.push_back(std::cos(first_longitude + x * step));
+  }
+}
+
+void to_local_frame(const Meridians& meridians, double latitude, VectorRow& row) {
+  auto& [x, y, z] = row.xyz;
+  HWY_DYNAMIC_DISPATCH(turn_to_local_frame)(meridians, latitude, x.data(), y.data(), z.data());
+}
 
 void find_slopes(const VectorRow& row, SlopeRow& slopes) {
   slopes.x.resize(row.mask.size());

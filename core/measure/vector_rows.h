@@ -29,6 +29,25 @@ struct LengthSums {
 };
 [[nodiscard]] LengthSums sum_lengths(const VectorRow& row);
 
+/// Sums over the pixels that are vectors.
+struct TiltSums {
+  double degrees = 0;  ///< from +Z, each times its pixel's mask
+  double mask = 0;
+
+  TiltSums& operator+=(const TiltSums& other);
+};
+[[nodiscard]] TiltSums sum_tilts(const VectorRow& row);
+
+/// The sines and cosines of the longitudes of a planet's columns.
+struct Meridians {
+  Meridians(double first_longitude, double step, int count);
+
+  std::vector<double> sines;
+  std::vector<double> cosines;
+};
+/// Turns a row of a planet from object space into east, north and up. `latitude` is in radians.
+void to_local_frame(const Meridians& meridians, double latitude, VectorRow& row);
+
 /// x / z and y / z. NaN where a pixel is masked, or too steep for its slope to be trusted.
 struct SlopeRow {
   std::vector<double> x;
