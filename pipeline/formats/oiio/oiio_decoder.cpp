@@ -65,6 +65,18 @@ class OiioDecoder final : public Decoder {
     return metadata;
   }
 
+  /// False if there is no such mip level.
+  bool go_to_level(int level) {
+    if (!input_->seek_subimage(0, level)) {
+      (void)input_->geterror();  // or OpenImageIO prints it
+      return false;
+    }
+    level_ = level;
+    spec_ = input_->spec();
+    read_layout();
+    return true;
+  }
+
   [[nodiscard]] Rect data_window() const { return {spec_.x, spec_.y, spec_.width, spec_.height}; }
   [[nodiscard]] Rect display_window() const {
     return {spec_.full_x, spec_.full_y, spec_.full_width, spec_.full_height};
@@ -74,8 +86,8 @@ class OiioDecoder final : public Decoder {
     const TypeDesc type(kBaseTypes[static_cast<size_t>(layout_.type)]);
     const Rect at = area.moved(spec_.x, spec_.y);
     check(spec_.tile_width > 0
-              ? input_->read_tiles(0, 0, at.x, at.right(), at.y, at.bottom(), 0, 1, 0, spec_.nchannels, type, out)
-              : input_->read_scanlines(0, 0, at.y, at.bottom(), 0, 0, spec_.nchannels, type, out));
+              ? input_->read_tiles(0, level_, at.x, at.right(), at.y, at.bottom(), 0, 1, 0, spec_.nchannels, type, out)
+              : input_->read_scanlines(0, level_, at.y, at.bottom(), 0, 0, spec_.nchannels, type, out));
     if (unused_bits_ == 0) return;
     const size_t count = area.size().pixels() * spec_.nchannels;
     const auto narrow = [&](auto* samples) {
@@ -132,6 +144,7 @@ class OiioDecoder final : public Decoder {
   std::optional<OIIO::Filesystem::IOMemReader> mended_reader_;
   std::unique_ptr<OIIO::ImageInput> input_;
   OIIO::ImageSpec spec_;
+  int level_ = 0;
   int unused_bits_ = 0;
 };
 
@@ -152,6 +165,11 @@ std::unique_ptr<Decoder> open_exr(const Path& path) {
 
 void normbake_open_oiio(const Path& path, const char* format, std::unique_ptr<Decoder>& decoder) {
   decoder = std::string_view(format) == "openexr" ? open_exr(path) : std::make_unique<OiioDecoder>(path, format);
+}
+
+void normbake_open_oiio_level(const Path& path, const char* format, int level, std::unique_ptr<Decoder>& decoder) {
+  auto opened = std::make_unique<OiioDecoder>(path, format);
+  if (opened->go_to_level(level)) decoder = std::move(opened);
 }
 
 }  // namespace normbake

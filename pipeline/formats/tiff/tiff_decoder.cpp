@@ -254,6 +254,28 @@ std::unique_ptr<Decoder> open_indices(const Path& path, int directory, double ab
   return decoder->read_layout(true) ? std::move(decoder) : nullptr;
 }
 
+/// Null unless `directory` is above 0, and holds a mask of the same blocks.
+std::unique_ptr<Decoder> masked(std::unique_ptr<Decoder> pixels, const Path& path, int directory) {
+  std::unique_ptr<Decoder> mask = directory > 0 ? open_indices(path, directory, 0) : nullptr;
+  if (!mask) return nullptr;
+  const PixelLayout& flags = mask->layout();
+  if (flags.pixel_bytes() != 1 || flags.size != pixels->layout().size || flags.block != pixels->layout().block)
+    return nullptr;
+  return std::make_unique<MaskedTiffDecoder>(std::move(pixels), std::move(mask));
+}
+
+/// The `level`th directory of this subfile type that belongs to the first page, or 0.
+int directory_of_overview(const Path& path, uint32_t type, int level) {
+  const File file = File::for_reading(path);
+  const TiffHandle handle(file, kTiffReadMode);
+  for (int directory = 1; TIFFReadDirectory(handle.get()) == 1; ++directory) {
+    const auto kind = tiff_field<uint32_t>(handle.get(), TIFFTAG_SUBFILETYPE);
+    if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) break;
+    if (kind == type && --level == 0) return directory;
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::unique_ptr<Decoder> open_plain_tiff(const Path& path) {
@@ -264,13 +286,17 @@ std::unique_ptr<Decoder> open_plain_tiff(const Path& path) {
 std::unique_ptr<Decoder> open_tiff_as_gdal(const Path& path, double nodata, bool with_mask) {
   std::unique_ptr<Decoder> pixels = open_indices(path, 0, nodata);
   if (!pixels || !with_mask) return pixels;
-  const int directory = examine_tiff(path).mask_directory;
-  std::unique_ptr<Decoder> mask = directory > 0 ? open_indices(path, directory, 0) : nullptr;
-  if (!mask) return nullptr;
-  const PixelLayout& flags = mask->layout();
-  if (flags.pixel_bytes() != 1 || flags.size != pixels->layout().size || flags.block != pixels->layout().block)
-    return nullptr;
-  return std::make_unique<MaskedTiffDecoder>(std::move(pixels), std::move(mask));
+  return masked(std::move(pixels), path, examine_tiff(path).mask_directory);
+}
+
+std::unique_ptr<Decoder> open_tiff_overview(const Path& path, int level, double nodata, bool with_mask) {
+  const int directory = directory_of_overview(path, FILETYPE_REDUCEDIMAGE, level);
+  if (directory == 0) return nullptr;
+  std::unique_ptr<Decoder> pixels = open_indices(path, directory, nodata);
+  if (pixels && with_mask)
+    pixels = masked(std::move(pixels), path, directory_of_overview(path, FILETYPE_REDUCEDIMAGE | FILETYPE_MASK, level));
+  if (!pixels) throw Error(path, "its overviews cannot be read; remove them with 'gdaladdo -clean'");
+  return pixels;
 }
 
 TiffTraits examine_tiff(const Path& path) {

@@ -12,6 +12,9 @@ namespace normbake {
 /// internal mask as a last channel if that is wanted. Null if only GDAL can decode them.
 [[nodiscard]] std::unique_ptr<Decoder> open_tiff_as_gdal(const Path& path, double nodata, bool with_mask);
 
+/// The same for an overview, from 1. Null if there is none such.
+[[nodiscard]] std::unique_ptr<Decoder> open_tiff_overview(const Path& path, int level, double nodata, bool with_mask);
+
 /// What decides a TIFF's reader, and what not every reader reports.
 struct TiffTraits {
   bool placed = false;     ///< by GeoTIFF tags
