@@ -6,6 +6,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "pipeline/inspect/planet_frame.h"
+
 namespace normbake {
 namespace {
 
@@ -93,6 +95,7 @@ std::array<int, 4> lines_at_seam(int count) { return {std::max(0, count - 2), co
 /// What one band contributes. The bands are added up in order, so that threads do not change the result.
 struct Band {
   LengthSums lengths;
+  TiltSums tilts;
   CurlSums curl;
   FlatCounts near_flat;
   Seam side_seam;
@@ -102,6 +105,7 @@ struct Band {
 /// What the pixels of a whole map add up to.
 struct Totals {
   LengthSums lengths;
+  TiltSums tilts;
   CurlSums curl;
   std::map<Vector, int64_t> near_flat;
   Seam side_seam;  ///< between the right border and the left
@@ -109,6 +113,7 @@ struct Totals {
 
   void add(const Band& band) {
     lengths += band.lengths;
+    tilts += band.tilts;
     curl += band.curl;
     band.near_flat.add_to(near_flat);
     std::ranges::transform(side_seam.of_axis, band.side_seam.of_axis, side_seam.of_axis.begin(), std::plus());
@@ -124,7 +129,8 @@ class Measurement {
         size_(map.size()),
         band_rows_(band_rows),
         bands_(divide_up(size_.height, band_rows)),
-        column_steps_(size_.width) {}
+        column_steps_(size_.width),
+        planet_(PlanetFrame::of(map)) {}
 
   void measure_band(int top, int rows) {
     VectorFormat undo = map_.format().vectors;
@@ -133,6 +139,7 @@ class Measurement {
     Band& band = bands_[top / band_rows_];
     VectorRow above;
     VectorRow row;
+    VectorRow scratch;
     SlopeRow slopes_above;
     SlopeRow slopes;
     std::vector<double> steps_to_left(size_.width);
@@ -144,6 +151,7 @@ class Measurement {
       reader.read(y, row);
       find_slopes(row, slopes);
       band.lengths += sum_lengths(row);
+      band.tilts += sum_tilts(planet_ ? in_local_frame(row, y, scratch) : row);
       band.near_flat.add(row);
       add_steps_to_left(row, steps_to_left);
       note_seams(row, y, band);
@@ -176,6 +184,14 @@ class Measurement {
  private:
   static constexpr double kUnitsInStep = 256;
 
+  /// Of a planet in object space. `row` still has the file's convention.
+  const VectorRow& in_local_frame(const VectorRow& row, int y, VectorRow& local) const {
+    local = row;
+    if (map_.format().vectors.plain_convention() == Convention::directx) map_values({.scale = -1}, local.xyz[1]);
+    if (planet_) planet_->to_local(y, local);
+    return local;
+  }
+
   void note_seams(const VectorRow& row, int y, Band& band) {
     const auto [second_last, last, first, second] = lines_at_seam(size_.width);
     band.side_seam.add(
@@ -191,6 +207,7 @@ class Measurement {
   std::vector<Band> bands_;
   std::vector<std::atomic<int64_t>> column_steps_;  ///< integers, which add up alike in any order
   std::array<VectorRow, 4> end_rows_;               ///< see `lines_at_seam`
+  std::optional<PlanetFrame> planet_;
 };
 
 /// A map in tangent space has a smaller share of normals that face away.
@@ -205,8 +222,8 @@ void judge_lengths(const NormalMap& map, const LengthSums& sums, Findings& findi
   findings.share_of_unit_length = sums.of_unit_length / sums.pixels;
   findings.share_facing_away = sums.facing_away / sums.pixels;
   // Filtering and JPEG shorten the vectors of many real maps. Such a map must at least face the viewer on the whole.
-  const double mean_tilt = std::hypot(sums.x, sums.y) / sums.pixels;
-  const bool faces_viewer = mean_tilt < 0.25 && findings.share_facing_away < kFewFacingAway;
+  const double mean_lean = std::hypot(sums.x, sums.y) / sums.pixels;
+  const bool faces_viewer = mean_lean < 0.25 && findings.share_facing_away < kFewFacingAway;
   const bool unit_enough = findings.share_of_unit_length >= (faces_viewer ? 0.5 : 0.95);
   const bool is_grey = sums.grey / sums.pixels >= 0.9;
   findings.is_normal_map = unit_enough && !is_grey;
@@ -243,10 +260,15 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   run_band_pass(pass, {});
   const Totals totals = measurement.totals();
 
-  Findings findings;
+  const VectorFormat& vectors = map.format().vectors;
+  Findings findings{.size = size,
+                    .encoding = kEncodingNames.of(vectors.encoding) + ", " + kRangeNames.of(vectors.range),
+                    .holds = map.format().content.to_text()};
+  if (map.is_recorded()) findings.recorded_convention = vectors.convention;
   judge_lengths(map, totals.lengths, findings);
   find_flat_value(map, totals, findings);
   judge_convention(totals.curl, findings);
+  if (totals.tilts.mask > 0) findings.mean_tilt = totals.tilts.degrees / totals.tilts.mask;
   constexpr size_t kX = 0;
   constexpr size_t kY = 1;
   findings.tiles = {totals.side_seam.is_hidden(kY, size.height), totals.end_seam.is_hidden(kX, size.width)};

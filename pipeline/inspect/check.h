@@ -5,7 +5,7 @@
 
 namespace normbake {
 
-/// Fills in what follows from the pixels.
+/// One pass over all pixels.
 [[nodiscard]] Findings check_map(const NormalMap& map, const InspectOptions& options);
 
 }  // namespace normbake

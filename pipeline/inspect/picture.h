@@ -4,11 +4,20 @@
 #include <vector>
 
 #include "core/planes.h"
+#include "pipeline/formats/image_file.h"
 
 namespace normbake {
 
 /// Red, green and blue in 0..1.
 using Color = std::array<float, 3>;
+
+/// Where a map has nothing, and the air of 2D terrain.
+inline constexpr Color kBackground{0.11F, 0.13F, 0.17F};
+
+/// The description of every picture. It names a map so that no reader of records takes the picture for normals.
+inline constexpr std::string_view kPictureRecord = "normbake: map=hillshade picture";
+
+[[nodiscard]] inline bool is_picture(const ImageFile& file) { return file.metadata.description == kPictureRecord; }
 
 inline constexpr Plane kColorPlane{.name = "color", .components = 3, .always_fits = true};
 
@@ -33,6 +42,7 @@ struct Picture {
   std::vector<Color> pixels = std::vector<Color>(size.pixels());
 
   [[nodiscard]] Color& at(int x, int y) { return pixels[static_cast<size_t>(y) * size.width + x]; }
+  [[nodiscard]] const Color& at(int x, int y) const { return pixels[static_cast<size_t>(y) * size.width + x]; }
 
   /// From the point (x, y), `length` pixels along the unit direction (dx, dy), antialiased.
   void draw_arrow(float x, float y, float dx, float dy, float length, const Color& color);

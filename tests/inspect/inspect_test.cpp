@@ -124,6 +124,40 @@ TEST_F(Inspect, PreviewDrawsArrowsOutOfATwoDimensionalSurface) {
   EXPECT_EQ(arrow_pixels(56), 0);
 }
 
+TEST_F(Inspect, PreviewTellsGroundFromAir) {
+  const auto is_air = [](int x, int y) {
+    const double from_middle = std::hypot(x - 100, y - 100);
+    return from_middle < 35 || from_middle > 80;  // a cave in an island
+  };
+  write_image("ring.png", image_of(Field::of({200, 200}, is_air), "uint8"));
+  for (const std::string flags : {"", "--where surface", "--convention directx", "--alpha none --radius 2"}) {
+    ok("normbake centroid ring.png -o n.png " + flags + "; normbake preview n.png -o lit.png --size 100");
+    const Image lit = read_image("lit.png");
+    const auto is_brown = [&](int x, int y) { return lit.at(x, y, 0) > lit.at(x, y, 2); };
+    EXPECT_FALSE(is_brown(0, 0)) << flags;
+    EXPECT_TRUE(is_brown(78, 50)) << flags;
+    EXPECT_FALSE(is_brown(50, 50)) << flags;
+  }
+}
+
+TEST_F(Inspect, CheckPrintsTheMeanTiltUnderTheMask) {
+  // Half the pixels lean by 30 degrees, a quarter by 60 under a mask of one half, and the rest are masked.
+  const std::array<std::array<float, 4>, 4> pixels{
+      {{0.5F, 0, 0.866025F, 1}, {0, -0.5F, 0.866025F, 1}, {-0.866025F, 0, 0.5F, 0.5F}, {1, 0, 0, 0}}};
+  Image map{{100, 8}, 4, {}, "float"};
+  for (int i = 0; i < 800; ++i) map.samples.insert(map.samples.end(), pixels[i % 4].begin(), pixels[i % 4].end());
+  write_image("n.exr", map);
+  EXPECT_THAT(ok("normbake check n.exr"), HasSubstr("tilt:       36 degrees\n"));
+}
+
+TEST_F(Inspect, APlanetHasOneTiltInBothSpaces) {
+  EXPECT_EQ(ok("normbake-samples planet 128 64 uint16 0 none 1 in.png\n"
+               "for flags in '--space tangent' '--space object' '--space object --convention directx --up y'; do\n"
+               "  normbake spherical in.png -o n.png --amplitude 9% $flags; normbake check n.png | grep tilt\n"
+               "done | uniq -c | awk '{ print $1 }'"),
+            "3\n");
+}
+
 TEST_F(PublicData, CheckIsRightOnTheAuthorsMaps) {
   for (const auto& [name, convention] :
        {std::pair{"Facade001_1K_NormalGL.png", "OpenGL"}, std::pair{"Facade001_1K_NormalDX.png", "DirectX"},

@@ -28,7 +28,7 @@ TEST_F(CommandLine, BadUsageIsStatusTwoWithAHint) {
       {"planar a.png -o b.png --pixel_size 2", "did you mean '--pixel-size'?"},
       {"planar a.png -o b.png --strength 2", "did you mean '--amplitude'?"},
       {"bake a.png", "did you mean 'planar'?"},
-      {"check a.png b.png", "'b.png' is one argument too many"},
+      {"compare a.png a.png b.png", "'b.png' is one argument too many"},
       {"run a.yaml --report -", "a file's name"},
       {"planar a.png", "--output is missing"},
       {"planar a.png -o b.png --amplitude 1,5", "decimal point"},

@@ -1,40 +1,56 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "tools/normbake/console.h"
+#include "tools/normbake/file_results.h"
 
 namespace normbake {
 namespace {
 
-std::vector<std::string> conventions() {
-  const std::vector<OptionInfo> options = kernels().front().options;
-  return std::ranges::find(options, "convention", &OptionInfo::name)->words;
+std::optional<std::array<double, 2>> read_stretch(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  const std::vector<std::string> parts = split(*text, ',');
+  const std::optional<double> low = to_number(parts.front());
+  const std::optional<double> high = to_number(parts.back());
+  if (parts.size() != 2 || !low || !high) throw Error("--stretch cannot be '" + *text + "'; it takes LOW,HIGH");
+  return std::array{*low, *high};
+}
+
+ExitStatus draw(const Preview& preview, const Arguments& arguments) {
+  const auto show = [&](const FilePreview& result) {
+    print_problems(result);
+    if (!result.problems.empty() || arguments.is_on("--quiet")) return;
+    print_line(fmt::format("wrote {} ({}x{})", result.picture.string(), result.size.width, result.size.height));
+    for (const std::string& line : result.legend) print_line("  " + line);
+  };
+  RunOptions options = arguments.run;
+  options.force = arguments.is_on("--force");
+  return conclude(preview_files(arguments.values.at("MAPS"), preview, options, show), arguments);
 }
 
 }  // namespace
 
 Command preview_command() {
   return {"preview",
-          "Make a lit picture of a normal map; 2D normals get arrows.",
-          {"preview rock_normal.png -o rock_lit.png",
+          "Draw maps: normals are lit, 2D terrain gets arrows, values get greys.",
+          {"preview rock_normal.png -o rock_lit.png", "preview 'build/**/*.png' -o 'pictures/{dir}/{stem}.jpg'",
            "preview sand_normal.png -o sand_lit.jpg --convention directx --size 512"},
-          {positional("NORMALS", "A normal map."),
-           {.name = "--output", .value_name = "FILE", .help = "The picture.", .required = true},
+          {many_files("MAPS", "Normal maps, other baked maps or grey images: paths, globs or folders."),
+           {.name = "--output",
+            .value_name = "FILE",
+            .help = "The picture. {stem} and {dir} come from the map.",
+            .required = true},
            {"--size", "N", "The picture's longer side at most. Default: 1024."},
            {"--convention", "NAME", "How to read green. Default: as the file records, else opengl.", "Options",
-            conventions()}},
+            conventions()},
+           {"--stretch", "LOW,HIGH",
+            "The values that are black and white; in a list, those of height. Default: a range that suits the map."},
+           {"--force", "", "Let a name with placeholders replace a file that is no picture of normbake's."}},
           [](const Arguments& arguments) -> Action {
             const Preview preview{.path = arguments.at("--output"),
                                   .longest_side = arguments.integer("--size", 16, 8192).value_or(1024),
-                                  .convention = arguments.word("--convention", conventions())};
-            check_picture_path(preview.path, {arguments.at("NORMALS")});
-            return [&arguments, preview] {
-              const Size size = preview_normal_map(arguments.at("NORMALS"), preview, arguments.run);
-              if (!arguments.is_on("--quiet"))
-                print_line(fmt::format("wrote {} ({}x{})", arguments.at("--output"), size.width, size.height));
-              return kSucceeded;
-            };
+                                  .convention = arguments.word("--convention", conventions()),
+                                  .stretch = read_stretch(arguments.find("--stretch"))};
+            if (is_one_file(arguments.values.at("MAPS"))) check_picture_path(preview.path, {arguments.at("MAPS")});
+            return refusing_bad_requests([&arguments, preview] { return draw(preview, arguments); });
           }};
 }
 
