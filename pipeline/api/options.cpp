@@ -2,6 +2,7 @@
 
 #include "pipeline/inspect/info.h"
 #include "pipeline/kernels/kernel_table.h"
+#include "pipeline/options/common_options.h"
 
 namespace normbake {
 namespace {
@@ -23,7 +24,8 @@ std::vector<OptionInfo> describe(const std::vector<const Option*>& options) {
                          .accepts = option->syntax.accepts,
                          .words = option->syntax.words,
                          .default_value = option->default_in_words(""),
-                         .is_switch = option->is_switch()});
+                         .is_switch = option->is_switch(),
+                         .is_common = is_common_option(option->name)});
   }
   return described;
 }

@@ -27,11 +27,17 @@ uint64_t parse_memory(const std::string& given) {
   return static_cast<uint64_t>(bytes);
 }
 
+Parameter everywhere(Parameter parameter) {
+  parameter.group = "Everywhere";
+  parameter.is_minor = true;
+  return parameter;
+}
+
 std::vector<Command> list_commands() {
   std::vector<Command> all{run_command()};
   for (const KernelInfo& kernel : kernels()) all.push_back(kernel_command(kernel));
   all.insert(all.end(), {info_command(), preview_command(), compare_command(), check_command(), merge_command(),
-                         schema_command(), completions_command()});
+                         schema_command(), completions_command(), help_command()});
   return all;
 }
 
@@ -71,13 +77,37 @@ const std::vector<Command>& commands() {
 }
 
 std::vector<Parameter> common_parameters() {
-  const std::string group = "Everywhere";
-  return {{"--threads", "N", "Threads to use. Default: one for each core, within a container's quota.", group},
-          {"--memory", "SIZE",
-           "Memory for pixels and buffers, such as 512M or 4G. Default: half of the machine's or container's.", group},
-          {"--simd", "TARGET", "The instruction set, instead of the best that this CPU has. Pixels stay the same.",
-           group, simd_targets()},
-          {"--quiet", "", "No progress and no line for each bake.", group}};
+  return {
+      everywhere({"--threads", "N", "Threads to use. Default: one for each core, within a container's quota."}),
+      everywhere({"--memory", "SIZE",
+                  "Memory for pixels and buffers, such as 512M or 4G. Default: half of the machine's or container's."}),
+      everywhere({.name = "--simd",
+                  .value_name = "TARGET",
+                  .help = "The instruction set, instead of the best that this CPU has. Pixels stay the same.",
+                  .words = simd_targets()}),
+      everywhere({"--quiet", "", "No progress and no line for each bake."})};
+}
+
+std::vector<Parameter> help_parameters() {
+  return {everywhere({"--help", "", "Print the help, as -h does."}),
+          everywhere({"--help-all", "", "Print the help with every option's values and default."}),
+          everywhere({"--version", "", "Print the version."})};
+}
+
+std::string advice_for(std::string_view word, const Command* command) {
+  std::vector<Parameter> parameters = common_parameters();
+  std::vector<KnownName> known;
+  std::ranges::copy(help_parameters(), std::back_inserter(parameters));
+  if (command == nullptr) {
+    for (const Command& other : commands()) known.push_back({other.name});
+  } else {
+    parameters.insert(parameters.end(), command->parameters.begin(), command->parameters.end());
+  }
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name.starts_with('-')) known.push_back({parameter.name, parameter.words});
+  }
+  if (std::string advice = advice_on_name(word, known); !advice.empty()) return advice;
+  return fmt::format("see 'normbake {}--help'", command != nullptr ? command->name + " " : "");
 }
 
 void apply_common_flags(Arguments& arguments) {
@@ -87,16 +117,17 @@ void apply_common_flags(Arguments& arguments) {
 }
 
 Parameter parameter_of(const OptionInfo& option) {
-  if (option.is_switch) {
-    return {.name = option.flag,
-            .help = fmt::format("{} Default: {}.", option.help, option.default_value),
-            .group = option.group};
+  Parameter parameter{.name = option.flag,
+                      .help = option.help,
+                      .group = option.is_common ? "Common options" : option.group,
+                      .is_minor = !option.is_common};
+  if (!option.is_switch) {
+    parameter.value_name = "VALUE";
+    parameter.help += fmt::format(" Takes {}.", option.accepts);
+    parameter.words = option.words;
   }
-  return {.name = option.flag,
-          .value_name = "VALUE",
-          .help = fmt::format("{} Takes {}. Default: {}.", option.help, option.accepts, option.default_value),
-          .group = option.group,
-          .words = option.words};
+  parameter.help += fmt::format(" Default: {}.", option.default_value);
+  return parameter;
 }
 
 Parameter positional(std::string name, std::string help) {

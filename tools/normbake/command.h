@@ -23,6 +23,7 @@ struct Parameter {
   std::vector<std::string> words;  ///< for completion
   bool required = false;
   bool repeats = false;
+  bool is_minor = false;  ///< so that brief help gives only its first sentence
 };
 
 /// What the user gave, by parameter name.
@@ -64,9 +65,14 @@ struct Command {
 [[nodiscard]] Command merge_command();
 [[nodiscard]] Command schema_command();
 [[nodiscard]] Command completions_command();
+[[nodiscard]] Command help_command();
 
 [[nodiscard]] const std::vector<Command>& commands();
 [[nodiscard]] std::vector<Parameter> common_parameters();
+/// `--help` and its like, which the parser itself answers.
+[[nodiscard]] std::vector<Parameter> help_parameters();
+/// What to do about a word that is no flag of the command, or without a command, no command.
+[[nodiscard]] std::string advice_for(std::string_view word, const Command* command);
 /// Reads the common flags into `arguments.run`, and chooses the SIMD target.
 void apply_common_flags(Arguments& arguments);
 

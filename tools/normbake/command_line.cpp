@@ -4,40 +4,24 @@
 
 #include <CLI/CLI.hpp>
 
+#include "tools/normbake/help.h"
+
 namespace normbake {
 namespace {
 
-constexpr size_t kHelpColumn = 26;
-
-std::string wrapped(const std::string& text) {
-  constexpr size_t kWidth = 64;  // newer versions of CLI11 would wrap longer lines again
-  std::string lines;
-  size_t length = 0;
-  for (const std::string& word : split(text, ' ')) {
-    const bool breaks = length + word.size() >= kWidth;
-    if (length > 0) lines += breaks ? '\n' : ' ';
-    length = (breaks ? 0 : length + 1) + word.size();
-    lines += word;
-  }
-  return lines;
-}
-
 void add_parameter(CLI::App& app, const Parameter& parameter, Arguments& arguments) {
   const std::string name = parameter.name;
-  CLI::Option* option = nullptr;
   if (parameter.value_name.empty()) {
     const auto store = [&arguments, name](int64_t sum) { arguments.values[name] = {sum > 0 ? "true" : "false"}; };
-    option = app.add_flag_function(name, store, wrapped(parameter.help));
+    app.add_flag_function(name, store);
   } else {
     const auto store = [&arguments, name](const CLI::results_t& values) {
       arguments.values[name] = values;
       return true;
     };
-    option = app.add_option(name == "--output" ? "-o,--output" : name, store, wrapped(parameter.help))
-                 ->option_text(parameter.value_name);
+    CLI::Option* option = app.add_option(name == "--output" ? "-o,--output" : name, store);
     if (parameter.repeats) option->expected(1, -1)->allow_extra_args(!name.starts_with('-'));
   }
-  option->group(parameter.group);
 }
 
 bool is_switch_of_jobs(const std::string& flag) {
@@ -62,22 +46,6 @@ std::vector<std::string> reversed_for_parser(std::span<const std::string> words)
   return joined;
 }
 
-/// What to do about a word that is no flag of the command, or without a command, no command.
-std::string advice_for(std::string_view word, const Command* command) {
-  std::vector<Parameter> parameters = common_parameters();
-  std::vector<KnownName> known{{"--help"}, {"--version"}};
-  if (command == nullptr) {
-    for (const Command& other : commands()) known.push_back({other.name});
-  } else {
-    parameters.insert(parameters.end(), command->parameters.begin(), command->parameters.end());
-  }
-  for (const Parameter& parameter : parameters) {
-    if (parameter.name.starts_with('-')) known.push_back({parameter.name, parameter.words});
-  }
-  if (std::string advice = advice_on_name(word, known); !advice.empty()) return advice;
-  return fmt::format("see 'normbake {}--help'", command != nullptr ? command->name + " " : "");
-}
-
 Error unexpected(const std::string& word, const Command* command) {
   if (command != nullptr && !word.starts_with('-'))
     return Error(fmt::format("'{}' is one argument too many; for example: normbake {}", word, command->examples[0]));
@@ -87,8 +55,9 @@ Error unexpected(const std::string& word, const Command* command) {
 
 void add_common_parameters(CLI::App& app, Arguments& arguments) {
   for (const Parameter& parameter : common_parameters()) add_parameter(app, parameter, arguments);
-  app.set_help_flag("-h,--help", "Print this help.")->group("Everywhere");
-  app.set_version_flag("--version", std::string("normbake ") + version(), "Print the version.")->group("Everywhere");
+  app.set_help_flag("-h,--help");
+  app.set_help_all_flag("--help-all");
+  app.set_version_flag("--version", std::string("normbake ") + version());
 }
 
 const Command* chosen_command(const CLI::App& app) {
@@ -96,28 +65,14 @@ const Command* chosen_command(const CLI::App& app) {
   return chosen.empty() ? nullptr : &*std::ranges::find(commands(), chosen[0]->get_name(), &Command::name);
 }
 
-/// The examples are no footer, which CLI11 may fill like prose.
-void print_help(const CLI::App& app) {
-  const std::vector<std::string> general{"planar rock_height.png -o rock_normal.png --edge wrap", "run assets.yaml",
-                                         "planar --help"};
-  const Command* command = chosen_command(app);
-  fmt::print("{}Examples:\n", app.help());
-  for (const std::string& example : command != nullptr ? command->examples : general)
-    fmt::print("  normbake {}\n", example);
-}
-
 }  // namespace
 
 const Command* parse_command_line(std::span<const std::string> words, Arguments& arguments) {
-  CLI::App app(
-      "Bakes normal maps from height maps, planets and 2D terrain.\nExit status: 0 success, 1 a bake or a check "
-      "failed, 2 bad usage or a bad job file.",
-      "normbake");
+  CLI::App app("", "normbake");  // it only parses; help.cpp explains
   app.allow_extras()->require_subcommand(0, 1);
-  app.get_formatter()->column_width(kHelpColumn);
   add_common_parameters(app, arguments);
   for (const Command& command : commands()) {
-    CLI::App& sub = *app.add_subcommand(command.name, command.summary)->group("Commands");
+    CLI::App& sub = *app.add_subcommand(command.name);
     // Describing all commands to the parser would take a tenth of the time of a small bake.
     if (std::ranges::find(words, command.name) == words.end()) continue;
     for (const Parameter& parameter : command.parameters) add_parameter(sub, parameter, arguments);
@@ -126,7 +81,10 @@ const Command* parse_command_line(std::span<const std::string> words, Arguments&
   try {
     app.parse(reversed_for_parser(words));
   } catch (const CLI::CallForHelp&) {
-    print_help(app);
+    print_help(chosen_command(app), HelpLength::brief);
+    return nullptr;
+  } catch (const CLI::CallForAllHelp&) {
+    print_help(chosen_command(app), HelpLength::full);
     return nullptr;
   } catch (const CLI::Success& request) {
     app.exit(request);

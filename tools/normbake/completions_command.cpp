@@ -12,7 +12,7 @@ std::vector<Parameter> flags_of(const Command& command) {
   std::vector<Parameter> flags = common_parameters();
   std::ranges::find(flags, "--simd", &Parameter::name)
       ->words.clear();  // the SIMD targets are those of the machine that prints this
-  flags.push_back({"--help"});
+  std::ranges::copy(help_parameters(), std::back_inserter(flags));
   std::ranges::copy_if(command.parameters, std::back_inserter(flags),
                        [](const Parameter& parameter) { return parameter.name.starts_with('-'); });
   return flags;
@@ -34,7 +34,8 @@ std::string shell_choices() {
     flags += fmt::format("    {}:*:-*) choices='{}' ;;\n", command.name, fmt::join(own, " "));
   }
   return fmt::format(
-      "  local choices=\n  case $command:$previous:$current in\n    *:*normbake:*) choices='{}' ;;\n{}{}  esac\n",
+      "  local choices=\n  case $command:$previous:$current in\n    *:*normbake:* | help:help:*) choices='{}' ;;\n{}{} "
+      " esac\n",
       fmt::join(names, " "), values, flags);
 }
 

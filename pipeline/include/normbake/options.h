@@ -16,6 +16,7 @@ struct OptionInfo {
   std::vector<std::string> words;  ///< the values that have names
   std::string default_value;       ///< or how it is found, in words
   bool is_switch = false;
+  bool is_common = false;  ///< one of the few that most users need
 };
 
 struct KernelInfo {
