@@ -254,7 +254,7 @@ void find_flat_value(const NormalMap& map, const Totals& totals, Findings& findi
 
 Findings check_map(const NormalMap& map, const InspectOptions& options) {
   const Size size = map.size();
-  BandPass pass = plan_inspection({&map}, band_rows_for(size.width, 0), options);
+  BandPass pass = plan_inspection({map.reading()}, band_rows_for(size.width, 0), options);
   Measurement measurement(map, pass.band_rows);
   pass.produce = [&](int top, int rows, const PlaneSink&) { measurement.measure_band(top, rows); };
   run_band_pass(pass, {});

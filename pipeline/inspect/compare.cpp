@@ -151,7 +151,7 @@ Comparison compare_maps(const NormalMap& first, const NormalMap& second, const s
   const bool are_recorded = first.is_recorded() && second.is_recorded();
   Comparison result{.records_differ = are_recorded && first.format().vectors.axes() != second.format().vectors.axes()};
   const int band_rows = band_rows_for(first.size().width, 0);
-  measure(plan_inspection({&first, &second}, band_rows, options), open_band, picture, {&result, 1});
+  measure(plan_inspection({first.reading(), second.reading()}, band_rows, options), open_band, picture, {&result, 1});
   return result;
 }
 
@@ -169,7 +169,7 @@ std::vector<Comparison> compare_values(const ValueSet& first, const ValueSet& se
     };
   };
   const int band_rows = band_rows_for(first.size().width, 0);
-  measure(plan_value_pass({&first, &second}, band_rows, options), open_band, picture, results);
+  measure(plan_inspection({first.reading(), second.reading()}, band_rows, options), open_band, picture, results);
   return results;
 }
 

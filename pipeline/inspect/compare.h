@@ -2,6 +2,7 @@
 
 // Measuring how far apart two images of one size are, pixel by pixel.
 
+#include "pipeline/inspect/normal_map.h"
 #include "pipeline/inspect/value_pass.h"
 
 namespace normbake {

@@ -81,6 +81,12 @@ ValueSpan find_heights(const Scene& scene, const InspectOptions& options) {
   return span;
 }
 
+/// Throws for a damaged file, which no option would help.
+void require_decodable(const Raster& raster, const InspectOptions& options) {
+  BlockCache cache(options.cancel);
+  (void)find_spans({{{.source = raster.source(unit_recipe(*raster.file, 0))}}, &cache}, options);
+}
+
 /// The files of one surface, or an input that leads to none.
 struct Listed {
   std::vector<InputMatch> files;
@@ -175,6 +181,7 @@ void describe_surface(const SurfaceFiles& files, bool finds_range, const Inspect
   } catch (const Error& error) {
     options.cancel.check();
     if (files.is_tile_set && !error.place().file.empty()) throw;  // a tile is unreadable, or does not fit the others
+    if (finds_range) require_decodable(raster, options);
     lines.emplace_back("needs", error.what());
     return;
   }

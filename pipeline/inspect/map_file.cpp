@@ -7,7 +7,7 @@ namespace {
 
 bool is_grey(const NormalMap& map, const InspectOptions& options) {
   constexpr double kMostSpread = 0.02;  // two codes, which a lossy format may add
-  (void)plan_inspection({&map}, 1, options);
+  (void)plan_inspection({map.reading()}, 1, options);
   NormalMap::Reader reader(map, {}, 0, 1);
   VectorRow row;
   for (int line = 0; line < map.size().height; ++line) {

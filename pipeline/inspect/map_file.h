@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/inspect/normal_map.h"
 #include "pipeline/inspect/value_pass.h"
 
 namespace normbake {

@@ -11,7 +11,7 @@ ReducedNormals::ReducedNormals(const NormalMap& map, const VectorFormat& undo, i
     : grid_(map.size(), longest_side), cells_(grid_.size.pixels()) {
   // A planet is lit like a map: from the north-west everywhere, with no night side.
   const std::optional<PlanetFrame> planet = PlanetFrame::of(map);
-  BandPass pass = plan_inspection({&map}, grid_.band_rows, options);
+  BandPass pass = plan_inspection({map.reading()}, grid_.band_rows, options);
   pass.produce = [&](int top, int rows, const PlaneSink&) {
     NormalMap::Reader reader(map, undo, top, rows);
     VectorRow row;

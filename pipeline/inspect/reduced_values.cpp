@@ -75,7 +75,7 @@ std::vector<ReducedValues> reduce_values(const ValueSet& set, int longest_side, 
   const CellGrid grid(set.size(), longest_side);
   const size_t width = grid.size.width;
   std::vector<ReducedValues> reduced(set.channels.size(), {grid.size});
-  BandPass pass = plan_value_pass({&set}, grid.band_rows, options);
+  BandPass pass = plan_inspection({set.reading()}, grid.band_rows, options);
   pass.produce = [&](int top, int rows, const PlaneSink&) {
     ValueReader reader(set, top, rows);
     std::vector<ColumnSums> sums;

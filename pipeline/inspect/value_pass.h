@@ -1,6 +1,7 @@
 #pragma once
 
-#include "pipeline/inspect/normal_map.h"
+#include "normbake/inspect.h"
+#include "pipeline/inspect/inspection.h"
 #include "pipeline/inspect/value_channels.h"
 
 namespace normbake {
@@ -11,6 +12,7 @@ struct ValueSet {
   BlockCache* cache = nullptr;
 
   [[nodiscard]] Size size() const { return channels[0].source->size(); }
+  [[nodiscard]] Reading reading() const { return {channels[0].source.get(), cache}; }
 };
 
 /// Reads one band of a set.
@@ -24,10 +26,6 @@ class ValueReader {
   std::vector<std::unique_ptr<RowReader>> readers_;
   std::vector<double> row_;
 };
-
-/// As `plan_inspection`, for values.
-[[nodiscard]] BandPass plan_value_pass(const std::vector<const ValueSet*>& sets, int band_rows,
-                                       const InspectOptions& options);
 
 /// One for each channel.
 [[nodiscard]] std::vector<ValueSpan> find_spans(const ValueSet& set, const InspectOptions& options);

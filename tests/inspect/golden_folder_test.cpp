@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/support/workspace.h"
 
 namespace normbake::test {
@@ -70,14 +72,27 @@ TEST_F(GoldenFolder, MipLevelsCountThoughTheBaseIsEqual) {
 
 TEST_F(GoldenFolder, EachLevelIsReadFromItsOwnPlace) {
   ok("normbake planar in.png -o exact.exr -o n.tif -o n.dds -o n.ktx2 --mips --compression none --amplitude 3%\n"
-     "normbake planar in.png -o bc5.dds -o bc5.ktx2 --amplitude 3%; normbake compare bc5.dds bc5.ktx2 --strict\n"
-     "for other in n.tif n.dds n.ktx2; do normbake compare exact.exr $other --json --strict --max-angle 0.5 |\n"
-     "  grep -c '\"name\": \"normal\"' >>levels || true; done");
-  EXPECT_EQ(read_text("levels"), "7\n7\n7\n");
-  for (const char* other : {"n.tif", "n.dds", "n.ktx2", "bc5.dds"}) {
-    EXPECT_THAT(shell(fmt::format("normbake compare exact.exr {} --strict --max-mean 2", other)).err,
-                Not(HasSubstr("on average")));
+     "normbake planar in.png -o bc5.dds -o bc5.ktx2 --amplitude 3%; normbake compare bc5.dds bc5.ktx2 --strict");
+  for (const std::string other : {"exact.exr", "n.dds", "n.ktx2", "bc5.dds"}) {
+    const auto report = nlohmann::json::parse(shell("normbake compare --strict --json n.tif " + other).out);
+    const auto& levels = report["files"][0]["differences"];
+    EXPECT_EQ(levels.size(), 7) << other;
+    for (const auto& level : levels) EXPECT_LT(level["mean"], other == "bc5.dds" ? 2 : 0.4) << other;
   }
+}
+
+TEST_F(GoldenFolder, InternalMasksCountAtEveryLevel) {
+  write_image("left.png", image_of(Field::of({64, 64}, [](int x, int) { return x < 32; }), "uint8"));
+  write_image("top.png", image_of(Field::of({64, 64}, [](int, int y) { return y < 32; }), "uint8"));
+  ok("export GDAL_TIFF_INTERNAL_MASK=YES\n"
+     "masked() { gdal_translate -q -b 1 -mask 1 -scale 0 255 9 9 -co COMPRESS=DEFLATE $1 $2; gdaladdo -q $2 2; }\n"
+     "masked left.png golden/m.tif; masked top.png build/m.tif");
+  const auto report = nlohmann::json::parse(shell("normbake compare golden build --json").out);
+  const auto& differences = report["files"][0]["differences"];
+  ASSERT_EQ(differences.size(), 4);
+  EXPECT_EQ(differences[0]["lone_voids"], 64 * 32);
+  EXPECT_EQ(differences[2]["lone_voids"], 32 * 16);
+  EXPECT_EQ(differences[3]["mean"], 0.5);
 }
 
 TEST_F(GoldenFolder, AlphaCounts) {
@@ -98,11 +113,11 @@ TEST_F(GoldenFolder, VoidsAndPlacesCount) {
   write_image("holed.tif", image_of(Field::of({40, 40}, [](int x, int) { return x < 2 ? -1.0 : 7.0; }), "float"));
   ok("place() { gdal_translate -q -a_nodata -1 -a_srs EPSG:32632 -a_ullr $1 40 $(($1 + 40)) 0 $2 $3; }\n"
      "place 500000 whole.tif a.tif; place 500000 holed.tif b.tif; place 500001 whole.tif c.tif\n"
-     "shade() { normbake planar $1 -o $2 --map hillshade --mips; }\n"
-     "shade a.tif golden/void.tif; shade b.tif build/void.tif; cp golden/{void,moved}.tif; shade c.tif "
+     "slope() { normbake planar $1 -o $2 --map slope --mips; }\n"
+     "slope a.tif golden/void.tif; slope b.tif build/void.tif; cp golden/{void,moved}.tif; slope c.tif "
      "build/moved.tif");
-  EXPECT_THAT(fails(1, "normbake compare golden build --max-difference 1"),
-              AllOf(HasSubstr("void.tif in hillshade at 80 pixels that are void in only one"),
+  EXPECT_THAT(fails(1, "normbake compare golden build --max-angle 90"),
+              AllOf(HasSubstr("void.tif in slope at 80 pixels that are void in only one"),
                     HasSubstr("moved.tif in its georeferencing")));
 }
 

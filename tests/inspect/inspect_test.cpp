@@ -153,7 +153,7 @@ TEST_F(Inspect, CheckPrintsTheMeanTiltUnderTheMask) {
 TEST_F(Inspect, APlanetHasOneTiltInBothSpaces) {
   EXPECT_EQ(ok("normbake-samples planet 128 64 uint16 0 none 1 in.png\n"
                "for flags in '--space tangent' '--space object' '--space object --convention directx --up y'; do\n"
-               "  normbake spherical in.png -o n.png --amplitude 9% $flags; normbake check n.png | grep tilt\n"
+               "  normbake spherical in.png -o n.png --amplitude 9% $flags --quiet; normbake check n.png | grep tilt\n"
                "done | uniq -c | awk '{ print $1 }'"),
             "3\n");
 }

@@ -54,7 +54,8 @@ TEST_F(ManyFiles, WherePixelsCannotTellTheRecordDecides) {
   write_image("level.png", image_of(Field::of({16, 16}, [](int, int) { return 0.5; }), "uint16"));
   ok("normbake planar level.png -o flat.png --convention directx; normbake check flat.png --expect directx --strict");
   EXPECT_THAT(fails(1, "normbake check flat.png --expect opengl"), HasSubstr("is DirectX"));
-  write_image("foreign.png", read_image("flat.png"));
+  const Image flat = read_image("flat.png");
+  write_image("foreign.png", {flat.size, flat.channels, flat.samples});
   const Outcome lenient = shell("normbake check foreign.png --expect opengl");
   EXPECT_EQ(lenient.status, 0);
   EXPECT_THAT(lenient.err, HasSubstr("warning: cannot tell"));
@@ -131,7 +132,7 @@ TEST_F(Info, TakesATileSetOrAMosaicAsOneSurface) {
      "gdal_translate -q -a_srs EPSG:32632 -a_ullr 500640 160 500960 0 t_1_0.tif east.tif");
   EXPECT_THAT(ok("normbake info west.tif east.tif --mosaic"),
               AllOf(HasSubstr("96x16, from 2 files"), HasSubstr("500000, 160 to 500960, 0"),
-                    HasSubstr("0 to 78; 33.3% of the pixels are void")));
+                    HasSubstr("0 to 78 m; 33.3% of the pixels are void")));
 }
 
 TEST_F(Info, APrintedRangeEnclosesTheHeights) {

@@ -81,7 +81,8 @@ TEST_F(OtherMaps, ALimitInDegreesLetsNoOtherValuePass) {
 TEST_F(OtherMaps, ACopyWithoutTheRecordIsReadLikeTheOriginal) {
   write_ground("ramp", east_ramp);
   bake("ramp", "ours.png --map slope");
-  write_image("stripped.png", read_image("ours.png"));
+  const Image ours = read_image("ours.png");
+  write_image("stripped.png", {ours.size, ours.channels, ours.samples});
   ok("normbake compare stripped.png ours.png --max-angle 0");
   EXPECT_EQ(differences("stripped.png ours.png")[0]["unit"], "degrees");
 }
