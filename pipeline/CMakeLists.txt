@@ -37,7 +37,7 @@ normbake_room(job USES text platform formats surface options kernels LINKS nlohm
 normbake_room(plan USES text platform formats surface kernels job LINKS PkgConfig::CODECS TBB::tbb)
 normbake_room(state USES platform formats plan LINKS nlohmann_json::nlohmann_json PkgConfig::CODECS TBB::tbb)
 normbake_room(run USES text platform formats job plan state LINKS nlohmann_json::nlohmann_json TBB::tbb)
-normbake_room(inspect USES text platform formats surface kernels job plan run)
+normbake_room(inspect USES text platform formats surface kernels job plan run LINKS nlohmann_json::nlohmann_json TBB::tbb)
 normbake_room(api USES text platform formats surface options kernels job plan run inspect LINKS TBB::tbb)
 target_compile_definitions(normbake_room_api PRIVATE NORMBAKE_VERSION="${PROJECT_VERSION}")
 

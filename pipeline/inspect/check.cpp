@@ -8,6 +8,8 @@
 
 #include "pipeline/inspect/planet_frame.h"
 
+#include "core/measure/judgements.h"
+
 namespace normbake {
 namespace {
 
@@ -210,9 +212,6 @@ class Measurement {
   std::optional<PlanetFrame> planet_;
 };
 
-/// A map in tangent space has a smaller share of normals that face away.
-constexpr double kFewFacingAway = 0.05;
-
 void judge_lengths(const NormalMap& map, const LengthSums& sums, Findings& findings) {
   if (sums.pixels == 0) {  // wholly masked
     findings.is_normal_map = map.is_recorded();
@@ -221,21 +220,7 @@ void judge_lengths(const NormalMap& map, const LengthSums& sums, Findings& findi
   findings.mean_length = sums.length / sums.pixels;
   findings.share_of_unit_length = sums.of_unit_length / sums.pixels;
   findings.share_facing_away = sums.facing_away / sums.pixels;
-  // Filtering and JPEG shorten the vectors of many real maps. Such a map must at least face the viewer on the whole.
-  const double mean_lean = std::hypot(sums.x, sums.y) / sums.pixels;
-  const bool faces_viewer = mean_lean < 0.25 && findings.share_facing_away < kFewFacingAway;
-  const bool unit_enough = findings.share_of_unit_length >= (faces_viewer ? 0.5 : 0.95);
-  const bool is_grey = sums.grey / sums.pixels >= 0.9;
-  findings.is_normal_map = unit_enough && !is_grey;
-}
-
-void judge_convention(const CurlSums& curl, Findings& findings) {
-  if (curl.aa == 0 || curl.bb == 0) return;
-  findings.curl_agreement = curl.ab / std::sqrt(curl.aa * curl.bb);
-  const bool is_strong = std::abs(findings.curl_agreement) > 0.25;
-  const bool rests_on_many_pixels = std::abs(curl.ab) > 3 * std::sqrt(curl.ab_squared);
-  if (is_strong && rests_on_many_pixels && findings.share_facing_away < kFewFacingAway)
-    findings.convention = curl.ab > 0 ? Convention::opengl : Convention::directx;
+  findings.is_normal_map = is_normal_map(sums);
 }
 
 void find_flat_value(const NormalMap& map, const Totals& totals, Findings& findings) {
@@ -264,10 +249,11 @@ Findings check_map(const NormalMap& map, const InspectOptions& options) {
   Findings findings{.size = size,
                     .encoding = kEncodingNames.of(vectors.encoding) + ", " + kRangeNames.of(vectors.range),
                     .holds = map.format().content.to_text()};
-  if (map.is_recorded()) findings.recorded_convention = vectors.convention;
+  if (map.format().knows_convention) findings.recorded_convention = vectors.convention;
   judge_lengths(map, totals.lengths, findings);
   find_flat_value(map, totals, findings);
-  judge_convention(totals.curl, findings);
+  findings.curl_agreement = agreement_of(totals.curl);
+  findings.convention = convention_of(totals.curl, totals.lengths);
   if (totals.tilts.mask > 0) findings.mean_tilt = totals.tilts.degrees / totals.tilts.mask;
   constexpr size_t kX = 0;
   constexpr size_t kY = 1;

@@ -3,8 +3,7 @@
 #include "core/measure/vector_rows.h"
 #include "normbake/inspect.h"
 #include "pipeline/formats/record.h"
-#include "pipeline/plan/bands.h"
-#include "pipeline/run/band_pipeline.h"
+#include "pipeline/inspect/inspection.h"
 #include "pipeline/surface/raster.h"
 
 namespace normbake {
@@ -13,7 +12,8 @@ namespace normbake {
 /// taken as unsigned `xyz` (or `xy` if it has two channels), and as signed if it holds negative floats.
 class NormalMap {
  public:
-  NormalMap(const Path& path, Cancel cancel);
+  NormalMap(Raster raster, Cancel cancel);
+  NormalMap(const Path& path, Cancel cancel) : NormalMap(Raster::open(path), cancel) {}
 
   [[nodiscard]] const std::string& path() const { return raster_.file->path; }
   [[nodiscard]] Size size() const { return raster_.size; }
@@ -22,9 +22,7 @@ class NormalMap {
   /// What a stored channel is at 1: 255, 65535, or 1 for floats.
   [[nodiscard]] double full_scale() const { return full_scale_; }
 
-  /// The memory that so many bands in flight need.
-  [[nodiscard]] uint64_t bytes_for(int slots, int band_rows) const;
-  void reserve(int slots, int band_rows) const { cache_.reserve(bytes_for(slots, band_rows)); }
+  [[nodiscard]] Reading reading() const { return {colors_[0].get(), &cache_}; }
 
   /// Decodes encoding and range, and undoes the axes of `undo`, which may be fewer than the file's own.
   class Reader {
@@ -51,15 +49,6 @@ class NormalMap {
   SourcePtr mask_;
   mutable BlockCache cache_;
 };
-
-struct InspectOptions {
-  uint64_t memory = 0;  ///< as in `RunOptions`
-  Cancel cancel;
-};
-
-/// A pass over maps of one size, with its memory checked. The caller sets `produce`.
-[[nodiscard]] BandPass plan_inspection(const std::vector<const NormalMap*>& maps, int band_rows,
-                                       const InspectOptions& options);
 
 /// Writes an 8-bit picture whose rows `pass.produce` gives as `kColorPlane`.
 void write_picture(const Path& path, const BandPass& pass);

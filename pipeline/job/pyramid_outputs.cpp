@@ -40,7 +40,7 @@ std::string fault_of_quadtree(const Job& job, const OutputTemplate& name) {
   if (!name.has("{x}") || !name.has("{y}")) return "tiles with levels or borders need both {x} and {y}";
   if (name.has("{z}")) return "'tile_size' cuts a tile set anew, so its pieces have no {z}; drop it";
   if (std::ranges::max(tiles.tile_border) > *tiles.tile_size) return "'tile_border' can be at most 'tile_size'";
-  if (job.inputs.empty() && (name.has("{stem}") || name.has("{dir}")))
+  if (job.inputs.empty() && (job.names_one_file(name) || name.has("{dir}")))
     return "a " + job.kernel->name + " has no input to give {stem} or {dir}; write the name out";
   return {};
 }
@@ -102,7 +102,7 @@ void check_pyramid_output(const Job& job, const JobOutput& output) {
   if (is_web && output.settings.output.resize.of({side, side}) != Size{side, side})
     refuse("a web pyramid has no use for 'resize'; give 'tile_size' or 'zoom'");
   if (has_touching_numbers(name)) refuse("different tiles would get one name; put / or _ between their numbers");
-  if (name.has("{stem}") && (job.settings.tiles.mosaic || any_input_has(job, "{x}")))
+  if (job.names_one_file(name) && (job.settings.tiles.mosaic || any_input_has(job, "{x}")))
     refuse("a tile set is cut anew, so the new tiles have no {stem}; drop it");
 }
 

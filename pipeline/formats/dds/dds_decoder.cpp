@@ -1,6 +1,9 @@
 #include "pipeline/formats/dds/dds_decoder.h"
+#include "core/mips/mip_chain.h"
 
 #include <fmt/core.h>
+
+#include <utility>
 
 #include "pipeline/formats/dds/dds_record.h"
 #include "pipeline/formats/gpu/gpu_texture_decoder.h"
@@ -141,17 +144,24 @@ uint64_t row_pitch(const DdsHeader& header, uint64_t pixel_bytes, uint64_t store
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_plain_dds(const Path& path) {
+std::unique_ptr<Decoder> open_plain_dds(const Path& path) { return open_dds_level(path, 0); }
+
+std::unique_ptr<Decoder> open_dds_level(const Path& path, int level) {
   File file = File::for_reading(path);
   const Headers headers(file);
   const DdsHeader& header = headers.basic;
-  const Size size = checked_size(path, header.width, header.height);
+  if (level > 0 && std::cmp_greater_equal(level, header.mip_count)) return nullptr;
+  const Size base = checked_size(path, header.width, header.height);
+  const Size size = mip_size(base, level);
   if ((header.caps[1] & kVolume) != 0 && header.depth > 1) {
     throw Error(path, "a volume texture holds no height map; export one slice");
   }
   Metadata metadata{.format = "DDS", .description = record_of(header)};
   if (const BlockCodec* codec = headers.find_codec(metadata.description)) {
-    return open_blocks(stored_level(std::move(file), headers.bytes()), size, *codec, std::move(metadata));
+    uint64_t offset = headers.bytes();
+    for (int above = 0; above < level; ++above)
+      offset += codec->blocks_in(mip_size(base, above)).pixels() * codec->block_bytes;
+    return open_blocks(stored_level(std::move(file), offset), size, *codec, std::move(metadata));
   }
   if (headers.find_in(block_formats()) != nullptr) return nullptr;
 
@@ -164,7 +174,12 @@ std::unique_ptr<Decoder> open_plain_dds(const Path& path) {
                 "its pixel format" + code + " cannot be read; export it as R16_UNORM, R32_FLOAT or RGBA8, or as PNG");
   }
   const uint64_t pitch = row_pitch(header, pixel->bytes, file.size() - headers.bytes());
-  const PixelRows rows{.offset = headers.bytes(), .pitch = pitch, .size = size, .format = *pixel};
+  PixelRows rows{.offset = headers.bytes(), .pitch = pitch, .size = base, .format = *pixel};
+  for (int next = 1; next <= level; ++next) {
+    rows.offset += rows.pitch * rows.size.height;
+    rows.size = mip_size(base, next);
+    rows.pitch = static_cast<uint64_t>(rows.size.width) * pixel->bytes;
+  }
   return open_pixel_rows(std::move(file), rows, std::move(metadata));
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "core/mips/mip_chain.h"
 #include "pipeline/formats/gpu/gpu_containers.h"
 #include "pipeline/formats/ktx2/zstd_level_reader.h"
 #include "pipeline/formats/pixel_rows.h"
@@ -40,8 +43,8 @@ Error unknown_format(const Path& path, uint32_t vulkan) {
   return {path, fmt::format("{} cannot be read; convert it to PNG, or to KTX2 in {}", format, list_choices(names))};
 }
 
-std::unique_ptr<LevelBytes> top_level(File file, const Ktx2Header& header) {
-  const auto level = read_struct<Ktx2Level>(file, sizeof header);
+std::unique_ptr<LevelBytes> level_at(int index, File file, const Ktx2Header& header) {
+  const auto level = read_struct<Ktx2Level>(file, sizeof header + index * sizeof(Ktx2Level));
   if (header.supercompression == 0) return stored_level(std::move(file), level.offset);
   if (header.supercompression == kKtx2Zstandard) return zstd_level(std::move(file), level);
   throw Error(file.name(), "of KTX2's supercompressions, only Zstandard can be read; convert it to PNG");
@@ -49,9 +52,12 @@ std::unique_ptr<LevelBytes> top_level(File file, const Ktx2Header& header) {
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_ktx2(const Path& path) {
+std::unique_ptr<Decoder> open_ktx2(const Path& path) { return open_ktx2_level(path, 0); }
+
+std::unique_ptr<Decoder> open_ktx2_level(const Path& path, int index) {
   File file = File::for_reading(path);
   const auto header = read_struct<Ktx2Header>(file, 0);
+  if (index > 0 && std::cmp_greater_equal(index, header.level_count)) return nullptr;
   Metadata metadata{.format = "KTX2",
                     .orientation = orientation_of(value_of(kKtx2OrientationKey, file, header)),
                     .description = value_of(kKtx2RecordKey, file, header)};
@@ -59,8 +65,8 @@ std::unique_ptr<Decoder> open_ktx2(const Path& path) {
   const auto* plain = std::ranges::find(kKtx2PlainFormats, header.vk_format, &Ktx2PlainFormat::vulkan);
   if (codec == nullptr && plain == kKtx2PlainFormats.end()) throw unknown_format(path, header.vk_format);
 
-  const Size size = checked_size(path, header.width, header.height);
-  std::unique_ptr<LevelBytes> level = top_level(std::move(file), header);
+  const Size size = mip_size(checked_size(path, header.width, header.height), index);
+  std::unique_ptr<LevelBytes> level = level_at(index, std::move(file), header);
   if (codec != nullptr) return open_blocks(std::move(level), size, *codec, std::move(metadata));
   return open_texels(std::move(level), size, plain->channels, plain->type, std::move(metadata));
 }
