@@ -34,6 +34,9 @@ struct PixelLayout {
   bool operator==(const PixelLayout&) const = default;
 };
 
+/// Which way the values count, where a format says so apart from the CRS.
+enum class Positive : uint8_t { unstated, up, down };
+
 /// What a file says about the meaning of its pixels. Each view is of a literal or `interned`.
 struct Metadata {
   std::string_view format;          ///< for people to read
@@ -51,6 +54,10 @@ struct Metadata {
   Boxed<Georeference> georeference;
   std::string description;
   std::string_view channel_prefix;  ///< such as "View.Combined.": the file has it before each of `channel_names`
+  std::string_view part;            ///< the raster of colours that `channel` has chosen in a file with several
+  Positive positive = Positive::unstated;
+  bool is_placed_anew = false;   ///< its CRS or the direction of its rows is not what GDAL tells
+  bool first_is_height = false;  ///< its other channels only describe the first
 };
 
 /// One open image file. It belongs to one thread at a time.

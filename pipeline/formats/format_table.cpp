@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <optional>
 
 #include "core/table_entry.h"
+#include "pipeline/formats/gis/gis_formats.h"
 #include "pipeline/formats/reader.h"
 #include "pipeline/formats/writer.h"
 
@@ -16,7 +18,7 @@ struct FormatEntry {
 #define WRITES(name) .writer = NORMBAKE_ENTRY(Writer, name)
 
 /// Messages list the writers in this order. Probes are asked in it until one finds its signature, so those that open
-/// other files stand last.
+/// other files stand last, before those of `gis_readers`.
 static std::vector<FormatEntry> format_table() {
   // clang-format off
   return {
@@ -34,12 +36,10 @@ static std::vector<FormatEntry> format_table() {
       {READS(psd_reader)},
       {READS(hdr_reader)},
       {READS(pnm_reader)},
-      {READS(dted_reader)},
       {READS(ascii_grid_reader)},
       {READS(vrt_reader)},
       {READS(srtm_reader)},
-      {READS(envi_reader)},
-      {READS(ehdr_reader)},
+      {READS(xyz_reader)},
       {READS(raw_reader)},
   };
   // clang-format on
@@ -62,7 +62,11 @@ std::vector<Half> column_of(std::optional<Half> FormatEntry::*member) {
 }  // namespace
 
 const std::vector<Reader>& readers() {
-  static const std::vector<Reader> all = column_of(&FormatEntry::reader);
+  static const std::vector<Reader> all = [] {
+    std::vector<Reader> both = column_of(&FormatEntry::reader);
+    std::ranges::copy(gis_readers(), std::back_inserter(both));
+    return both;
+  }();
   return all;
 }
 

@@ -55,7 +55,10 @@ struct ImageFile {
 
 [[nodiscard]] bool is_vrt(const Path& path);
 
-/// The image itself and, if it is a VRT, all its sources.
+/// Whether it is a VRT, a label or the like, which may name files that are not its siblings.
+[[nodiscard]] bool may_name_files(const Path& path);
+
+/// The image itself, the other files of its set and, if it is a VRT, all its sources.
 [[nodiscard]] std::vector<Path> images_behind(const Path& path);
 
 }  // namespace normbake

@@ -18,6 +18,7 @@ std::optional<double> parse_length_unit(std::string_view text) {
                                     {"foot", kFoot},
                                     {"feet", kFoot},
                                     {"ftus", kSurveyFoot},
+                                    {"sft", kSurveyFoot},
                                     {"km", 1000},
                                     {"kilometre", 1000},
                                     {"kilometer", 1000},
@@ -46,11 +47,15 @@ std::optional<double> parse_length_unit(std::string_view text) {
 }
 
 std::optional<double> unit_in_metres(const Metadata& metadata) {
-  const std::optional<double> declared = parse_length_unit(metadata.unit);
-  if (!metadata.georeference || metadata.georeference->crs.kind == Crs::Kind::unknown) return declared;
-  const Crs& crs = metadata.georeference->crs;
-  const double implied = crs.vertical_unit.value_or(crs.ground_unit());
-  return std::copysign(declared.value_or(implied), implied);
+  std::optional<double> unit = parse_length_unit(metadata.unit);
+  if (metadata.georeference && metadata.georeference->crs.kind != Crs::Kind::unknown) {
+    const Crs& crs = metadata.georeference->crs;
+    const double implied = crs.vertical_unit.value_or(crs.ground_unit());
+    unit = std::copysign(unit.value_or(implied), implied);
+  }
+  if (metadata.positive == Positive::down) return -std::abs(unit.value_or(1));
+  if (metadata.positive == Positive::up && unit) return std::abs(*unit);
+  return unit;
 }
 
 }  // namespace normbake

@@ -5,7 +5,9 @@
 
 #include "pipeline/formats/gdal/gdal_decoder.h"
 #include "pipeline/formats/oiio/oiio_decoder.h"
+#include "pipeline/formats/refused_formats.h"
 #include "pipeline/formats/side_files.h"
+#include "pipeline/platform/paths.h"
 #include "pipeline/platform/plugin.h"
 #include "pipeline/text/text.h"
 
@@ -13,12 +15,13 @@ namespace normbake {
 namespace {
 
 FileHead head_of(const Path& path, const ReadSettings& settings) {
-  constexpr size_t kHeadBytes = 1024;
+  const std::string name = lower_case(path.filename().string());
+  if (!is_plain_file(path) && is_there(path)) refuse_known_format({.path = path, .settings = settings, .name = name});
   std::string bytes = File::for_reading(path).read_text(kHeadBytes);
   if (bytes.empty()) throw Error(path, "the file is empty; copy or export it again");
   if (bytes.starts_with("version https://git-lfs"))
     throw Error(path, "is a Git LFS pointer, not the image; run 'git lfs pull'");
-  return {.path = path, .settings = settings, .bytes = std::move(bytes), .name = lower_case(path.filename().string())};
+  return {.path = path, .settings = settings, .bytes = std::move(bytes), .name = name};
 }
 
 bool may_start_with_samples(const FileHead& head) {
@@ -70,6 +73,11 @@ Fit FileHead::by_name(std::initializer_list<std::string_view> endings) const {
   return fits ? Fit::name : Fit::none;
 }
 
+bool FileHead::has_at(size_t offset, std::initializer_list<std::string_view> texts) const {
+  const std::string_view rest = std::string_view(bytes).substr(std::min(offset, bytes.size()));
+  return std::ranges::any_of(texts, [&](std::string_view text) { return rest.starts_with(text); });
+}
+
 const Reader* find_reader(const Path& path) { return surest_reader(head_of(path, {})); }
 
 void check_channels(const ImageFile& image) {
@@ -113,9 +121,10 @@ ImageFile open_image(const Path& path, const ReadSettings& settings) {
   const FileHead head = head_of(path, settings);
   const Reader* reader = surest_reader(head);
   if (reader == nullptr) {
+    refuse_known_format(head);
     throw Error(path,
                 "is not in a format that normbake reads; convert it to PNG, TIFF or EXR, or, if it has no header, "
-                "give 'raw_size' and 'raw_type'");
+                "put its .hdr or label beside it or give 'raw_size' and 'raw_type'");
   }
   reader->open(head, image);
   image.block = cache_block(image.layout);

@@ -19,30 +19,40 @@ enum class Fit : uint8_t {
   signature,
 };
 
+inline constexpr size_t kHeadBytes = 1024;
+
 /// What is known of a file before a reader is chosen.
 struct FileHead {
   const Path& path;
   const ReadSettings& settings;
-  std::string bytes;  ///< the first 1024 at most
+  std::string bytes;  ///< the first `kHeadBytes` at most
   std::string name;   ///< in lower case, without the folder
 
   /// Whether the file starts with one of these.
   [[nodiscard]] Fit by_signature(std::initializer_list<std::string_view> signatures) const;
   /// Whether its name ends with one of these.
   [[nodiscard]] Fit by_name(std::initializer_list<std::string_view> endings) const;
+  /// Whether one of these stands at `offset`.
+  [[nodiscard]] bool has_at(size_t offset, std::initializer_list<std::string_view> texts) const;
+  /// Whether the user describes it as a file without a header.
+  [[nodiscard]] bool is_said_raw() const { return settings.raw_size || settings.raw_type; }
 };
 
 /// A format that normbake reads. No other reader of OpenImageIO or driver of GDAL is ever tried.
 struct Reader {
   Fit (*probe)(const FileHead&) = nullptr;
   /// Fills in the image's layout, metadata and opener, as a rule through `read_header`.
-  void (*open)(const FileHead&, ImageFile&) = nullptr;
-  /// By which GDAL reads it as a VRT's source. Null if it cannot be one.
+  std::function<void(const FileHead&, ImageFile&)> open;
+  /// By which GDAL reads it as a VRT's source. Null if it cannot be one, or `is_served`.
   const char* gdal_driver = nullptr;
   /// That driver may know more of it than `open` does, such as its nodata. It is asked where there are side files.
   bool is_picture = false;
   /// The file may start with any bytes. Where this reader fits at all, no short signature counts.
   bool starts_with_samples = false;
+  /// As a VRT's source it is read by this reader, which hands the pixels to GDAL.
+  bool is_served = false;
+  /// Lists the image's label and samples, where those may be files of other names. May be empty.
+  std::function<std::vector<Path>(const Path&)> files_of_set = {};
 };
 
 /// From the table of formats.

@@ -33,14 +33,15 @@ struct Endings {
   List world;
   List tab{".tab"};
   List prj{".prj"};
+  List others{".lbl", ".xml", ".sgrd", ".sdat", ".rdc"};
 };
 
 /// Asks for each usual name, where the folder cannot be listed.
 std::vector<std::string> probe_siblings(const Path& image) {
   const Endings endings(image);
   std::vector<std::string> names{image.filename().string()};
-  for (const Endings::List& kind :
-       {endings.aux_xml, endings.mask, endings.overviews, endings.header, endings.world, endings.tab, endings.prj}) {
+  for (const Endings::List& kind : {endings.aux_xml, endings.mask, endings.overviews, endings.header, endings.world,
+                                    endings.tab, endings.prj, endings.others}) {
     for (const std::string& ending : kind) {
       const std::string name = image.stem().string() + ending;
       if (is_there(image.parent_path() / name)) names.push_back(name);
@@ -106,16 +107,51 @@ std::optional<Path> header_beside(const Path& image) {
   return header;
 }
 
+std::optional<Path> sibling_ending_in(const Path& image, const std::string& extension) {
+  return find_sibling(image, siblings_of(image), {extension});
+}
+
+std::optional<Path> grid_in_folder(const Path& folder) {
+  for (const char* name : {"hdr.adf", "HDR.ADF"}) {
+    if (is_plain_file(folder / name)) return folder / name;
+  }
+  return std::nullopt;
+}
+
+std::string stem_of_input(const Path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".adf") return absolute_path(path).lexically_normal().parent_path().filename().string();
+  return (extension == ".gz" || extension == ".zip" ? path.stem() : path).stem().string();
+}
+
+bool is_passed_over(const Path& path, std::string_view pattern) {
+  const std::string name = lower_case(path.filename().string());
+  const std::string extension = Path(name).extension().string();
+  if (extension == ".adf") return name != "hdr.adf" && name != lower_case(pattern);
+  // A label stands for its image where the pattern asks for labels.
+  const bool is_label = extension == ".lbl" || extension == ".sgrd" || extension == ".xml";
+  if (is_label && lower_case(pattern).ends_with(extension)) return name.ends_with(".aux.xml");
+  if (extension == ".hdr") {
+    const bool is_picture = is_plain_file(path) && File::for_reading(path).read_text(2) == "#?";
+    return !is_picture && siblings_of(path).size() > 1;
+  }
+  const bool is_arc_info_table =
+      lower_case(path.parent_path().filename().string()) == "info" && name.starts_with("arc");
+  return is_arc_info_table || is_side_file(path);
+}
+
 bool could_be_side_file(const Path& path) {
-  constexpr std::array kOthers{".hdr", ".aux", ".sch", ".clr", ".rep"};
+  constexpr std::array kOthers{".hdr", ".adf"};
   return is_side_file(path) || std::ranges::count(kOthers, lower_case(path.extension().string())) > 0;
 }
 
 bool is_side_file(const Path& path) {
-  constexpr std::array kExtensions{".xml", ".msk", ".ovr", ".wld", ".prj", ".tab", ".stx"};
-  constexpr std::array kPictures{".png", ".tif",  ".tiff", ".jpg", ".jpeg", ".bmp", ".tga", ".webp",
-                                 ".exr", ".pgm",  ".ppm",  ".pnm", ".pbm",  ".pfm", ".psd", ".hdr",
-                                 ".dds", ".ktx2", ".raw",  ".r8",  ".r16",  ".r32", ".bil"};
+  constexpr std::array kExtensions{".xml", ".msk", ".ovr", ".wld", ".prj",  ".tab",      ".stx",      ".aux",
+                                   ".sch", ".clr", ".rep", ".lbl", ".sgrd", ".mgrd",     ".rdc",      ".ref",
+                                   ".smp", ".rrd", ".rde", ".ige", ".sta",  ".gpkg-wal", ".gpkg-shm", ".isiscube"};
+  constexpr std::array kPictures{".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".tga", ".webp", ".exr",
+                                 ".pgm", ".ppm", ".pnm",  ".pbm", ".pfm",  ".psd", ".hdr", ".dds",  ".ktx2",
+                                 ".raw", ".r8",  ".r16",  ".r32", ".bil",  ".jp2", ".j2k"};
   const std::string extension = lower_case(path.extension().string());
   if (std::ranges::count(kExtensions, extension) > 0) return true;
   return extension.ends_with('w') && std::ranges::any_of(kPictures, [&](const char* picture) {

@@ -26,6 +26,18 @@ struct SideFiles {
 /// The `.hdr` that may describe a file of samples, if there is one.
 [[nodiscard]] std::optional<Path> header_beside(const Path& image);
 
+/// The sibling that has this extension, in lower case here, in place of the image's.
+[[nodiscard]] std::optional<Path> sibling_ending_in(const Path& image, const std::string& extension);
+
+/// The `hdr.adf` of an Arc/Info grid, which stands for its whole folder.
+[[nodiscard]] std::optional<Path> grid_in_folder(const Path& folder);
+
+/// What `{stem}` is for an input: its name without extensions of format and archive, or an Arc/Info grid's folder.
+[[nodiscard]] std::string stem_of_input(const Path& path);
+
+/// Whether a file is no input of its own, though its name fits `pattern`, the last part of a glob.
+[[nodiscard]] bool is_passed_over(const Path& path, std::string_view pattern);
+
 /// Whether a reader might open a file of this name beside an image.
 [[nodiscard]] bool could_be_side_file(const Path& path);
 

@@ -11,7 +11,8 @@ std::vector<SharedOption> input_options() {
   // clang-format off
   return {
     shared("channel", input, heights, channel_type(), NORMBAKE_FIELD(read.channel), "(the only one that varies, else luma)",
-        "The channel that holds the height. luma is Rec. 709 on the stored R, G and B."),
+        "The channel that holds the height, or the netCDF variable, GeoPackage table or GeoTIFF in a zip that does. "
+        "luma is Rec. 709 on the stored R, G and B."),
     shared("values", input, heights,
         choices<Values>({{"unit", Values::unit}, {"stored", Values::stored}, {"two-byte", Values::two_byte},
                          {"terrain-rgb", Values::terrain_rgb}, {"terrarium", Values::terrarium}}),

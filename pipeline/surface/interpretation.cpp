@@ -25,6 +25,7 @@ std::optional<std::array<int, 3>> color_channels(const Metadata& metadata) {
 
 /// The channel that stands for the image when it has no R, G and B, or -1.
 int sole_channel(const Metadata& metadata) {
+  if (metadata.first_is_height) return 0;
   if (const int grey = find_channel(metadata, "y"); grey >= 0 && find_channel(metadata, "x") < 0) return grey;
   std::vector<int> others;
   for (int i = 0; i < std::ssize(metadata.channel_names); ++i) {
@@ -39,7 +40,7 @@ int sole_channel(const Metadata& metadata) {
 void choose_channels(const ImageFile& file, const std::optional<std::string>& wanted, ChannelMix mix,
                      Interpretation& result) {
   const Metadata& metadata = file.metadata;
-  const std::string name = lower_case(wanted.value_or("luma"));
+  const std::string name = wanted && *wanted != metadata.part ? lower_case(*wanted) : "luma";
   const auto rgb = color_channels(metadata);
   int channel = wanted ? find_channel(metadata, *wanted) : -1;
   if (channel < 0 && name == "luma" && rgb) {

@@ -9,6 +9,8 @@
 #include "pipeline/formats/dds/dds_decoder.h"
 #include "pipeline/formats/deflate/deflater.h"
 #include "pipeline/formats/deflate/literals.h"
+#include "pipeline/formats/gis/labels.h"
+#include "pipeline/formats/gis/stated_lengths.h"
 #include "pipeline/formats/gpu/gpu_texture_decoder.h"
 #include "pipeline/formats/png/png_decoder.h"
 #include "pipeline/formats/pnm/pnm_decoder.h"
@@ -16,6 +18,7 @@
 #include "pipeline/formats/raw/raw_decoder.h"
 #include "pipeline/formats/record.h"
 #include "pipeline/formats/tiff/tiff_decoder.h"
+#include "pipeline/formats/xyz/xyz_points.h"
 #include "pipeline/job/document.h"
 #include "pipeline/job/job.h"
 #include "pipeline/kernels/kernel_table.h"
@@ -108,6 +111,10 @@ void fuzz_png(std::string bytes) {
 void fuzz_image(const std::string& bytes) {
   const Path path = save("input", bytes);
   if (bytes.starts_with('8')) return require_psd_composite(path);
+  if (bytes.starts_with('C')) return require_whole_netcdf(path);
+  if (bytes.starts_with('E')) return require_whole_erdas(path);
+  if (bytes.starts_with('^')) return (void)files_in_label(path);
+  if (bytes.starts_with('1')) return for_each_point(File::for_reading(path), [](const XyzPoint&) {});
   if (bytes.starts_with('P')) return decode(open_pnm(path));
   if (bytes.starts_with('B')) return decode(open_plain_bmp(path));
   if (bytes.starts_with('D')) return decode(open_plain_dds(path));

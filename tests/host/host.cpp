@@ -2,13 +2,10 @@
 #include <OpenImageIO/imageio.h>
 #include <fmt/core.h>
 #include <gdal.h>
-#include <netinet/in.h>
 #include <ogr_srs_api.h>
-#include <poll.h>
-#include <sys/socket.h>
 
 #include "normbake/run.h"
-#include "pipeline/platform/file.h"
+#include "tests/support/listener.h"
 #include "tests/support/workspace.h"
 
 namespace normbake::test {
@@ -18,12 +15,6 @@ class Host : public Workspace {
  protected:
   void SetUp() override {
     Workspace::SetUp();
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t length = sizeof address;
-    ASSERT_EQ(::bind(listener_.descriptor(), reinterpret_cast<sockaddr*>(&address), length), 0);
-    ASSERT_EQ(::listen(listener_.descriptor(), 64), 0);
-    ASSERT_EQ(::getsockname(listener_.descriptor(), reinterpret_cast<sockaddr*>(&address), &length), 0);
-    url_ = fmt::format("http://127.0.0.1:{}", ntohs(address.sin_port));
     // NOLINTBEGIN(concurrency-mt-unsafe): nothing else reads the environment yet
     ::setenv("PROJ_NETWORK_ENDPOINT", url_.c_str(), 1);
     ::setenv("PROJ_USER_WRITABLE_DIRECTORY", ".", 1);
@@ -54,13 +45,10 @@ class Host : public Workspace {
     write_text(path, "<GDAL_WMTS><GetCapabilitiesUrl>" + url_ + "</GetCapabilitiesUrl></GDAL_WMTS>");
   }
 
-  [[nodiscard]] bool has_connected() const {
-    pollfd waiting{listener_.descriptor(), POLLIN, 0};
-    return ::poll(&waiting, 1, 0) != 0;
-  }
+  [[nodiscard]] bool has_connected() const { return listener_.has_been_called(); }
 
-  File listener_{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "listener"};
-  std::string url_;
+  Listener listener_;
+  std::string url_ = listener_.url();
 };
 
 TEST_F(Host, KeepsItsSettings) {
@@ -130,6 +118,29 @@ TEST_F(Host, ItsDriversGetNoMaskOrOverviewOfAVrt) {
     EXPECT_THAT(bake("a.vrt"), HasSubstr("mask or overviews")) << source;
   }
   EXPECT_FALSE(has_connected());
+}
+
+TEST_F(Host, ItsDriversGetNothingThatAFileNames) {
+  GDALAllRegister();
+  write_service("service.xml");
+  ok(R"(gdal_translate -q -of ISIS3 -co DATA_LOCATION=GEOTIFF a.tif isis.lbl
+        gdal_translate -q a.tif b.nc
+        cp service.xml isis.tif
+        cp service.xml b.nc.ovr)");
+  write_text(
+      "a.tif.aux.xml",
+      R"(<PAMDataset><Metadata domain="OVERVIEWS"><MDI key="OVERVIEW_FILE">service.xml</MDI></Metadata></PAMDataset>)");
+  EXPECT_THAT(bake("isis.lbl"), HasSubstr("its label names"));
+  for (const char* input : {"a.tif", "b.nc"}) EXPECT_THAT(bake(input), HasSubstr("mask or overviews")) << input;
+  EXPECT_FALSE(has_connected());
+}
+
+TEST_F(Host, MayUseTheDriversThatTheLibraryGuards) {
+  ok("gdal_translate -q a.tif b.nc");
+  EXPECT_EQ(bake("b.nc"), "");
+  GDALDatasetH dataset = GDALOpen("b.nc", GA_ReadOnly);
+  ASSERT_NE(dataset, nullptr);
+  GDALClose(dataset);
 }
 
 }  // namespace

@@ -11,10 +11,16 @@
 namespace normbake {
 namespace {
 
-GDALDatasetUniquePtr try_open(const std::string& name, const char* driver, const CPLStringList& siblings) {
-  const std::array<const char*, 2> drivers{driver, nullptr};
-  return GDALDatasetUniquePtr(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, drivers.data(),
-                                                nullptr, siblings.List()));
+GDALDatasetUniquePtr try_open(const std::string& name, std::string_view driver,
+                              const std::vector<std::string>& siblings, unsigned kind = GDAL_OF_RASTER) {
+  CPLStringList names;
+  names.AddString(".");  // given an empty list, GDAL would look for itself
+  for (const std::string& sibling : siblings) names.AddString(sibling.c_str());
+  const std::string only(driver);
+  const std::array<const char*, 2> drivers{only.c_str(), nullptr};
+  const Permit permit(gdal_driver(driver), name);
+  return GDALDatasetUniquePtr(
+      GDALDataset::Open(name.c_str(), kind | GDAL_OF_VERBOSE_ERROR, drivers.data(), nullptr, names.List()));
 }
 
 GDALDatasetUniquePtr checked(GDALDatasetUniquePtr dataset, const Path& path, GdalScope& scope) {
@@ -23,11 +29,8 @@ GDALDatasetUniquePtr checked(GDALDatasetUniquePtr dataset, const Path& path, Gda
   return dataset;
 }
 
-/// A list that lets GDAL find nothing. An empty one would make it look for itself.
-CPLStringList no_siblings() {
-  CPLStringList names;
-  names.AddString(".");
-  return names;
+Error leads_elsewhere(const Path& path) {
+  return {path, "its mask or overviews are no plain TIFFs beside it, and could lead GDAL to the network; remove them"};
 }
 
 /// Asked for its files, such a dataset would open any name, a remote one too.
@@ -38,8 +41,13 @@ bool names_its_overviews(GDALDataset& dataset) {
 /// GDAL opens masks and overviews with any driver, and so would follow a VRT that nobody has vetted.
 bool is_safe_sibling(const Path& sibling) {
   const std::string extension = lower_case(sibling.extension().string());
+  // Without the zero, the rest of its first bytes could be the text of a VRT or of a service.
+  if (extension == ".aux" && is_plain_file(sibling)) {
+    const std::string tag = File::for_reading(sibling).read_text(16);
+    return !lower_case(tag).starts_with("ehfa_header_tag") || tag.back() == '\0';
+  }
   if (extension != ".msk" && extension != ".ovr") return true;
-  const GDALDatasetUniquePtr tiff = try_open(local_name(sibling), "GTiff", no_siblings());
+  const GDALDatasetUniquePtr tiff = try_open(local_name(sibling), "GTiff", {});
   return tiff && !names_its_overviews(*tiff);
 }
 
@@ -107,33 +115,69 @@ std::string local_name(const Path& path) {
   return name.starts_with("/vsi") ? "/." + name : name;
 }
 
-GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope) {
-  if (EQUAL(driver, "ENVI") || EQUAL(driver, "EHdr")) register_header_drivers();
-  CPLStringList siblings = no_siblings();
+std::vector<std::string> safe_siblings(const Path& path) {
+  std::vector<std::string> names;
   for (const Path& sibling : siblings_of(path)) {
-    if (!is_overview_setting(sibling) && is_safe_sibling(sibling)) siblings.AddString(sibling.filename().c_str());
+    if (!is_overview_setting(sibling) && is_safe_sibling(sibling)) names.push_back(sibling.filename());
   }
+  return names;
+}
+
+GDALDatasetUniquePtr open_named(const Path& path, const std::string& name, std::string_view driver,
+                                const std::vector<std::string>& siblings, GdalScope& scope) {
   scope.clear();
-  return checked(try_open(local_name(path), driver, siblings), path, scope);
+  GDALDatasetUniquePtr dataset = checked(try_open(name, driver, siblings), path, scope);
+  // Even a question about its mask makes GDAL open them.
+  if (host_has_more_drivers() && names_its_overviews(*dataset)) throw leads_elsewhere(path);
+  return dataset;
+}
+
+GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope) {
+  return open_named(path, local_name(path), driver, safe_siblings(path), scope);
+}
+
+GDALDatasetUniquePtr open_container(const Path& path, const GdalDriver& driver, GdalScope& scope) {
+  const std::vector<std::string> siblings = safe_siblings(path);
+  scope.clear();
+  GDALDatasetUniquePtr dataset = try_open(local_name(path), driver.name, siblings);
+  if (GDALGetDriverByName(std::string(driver.name).c_str()) == nullptr)
+    throw Error(path, "this GDAL lacks its driver " + std::string(driver.name) + "; install GDAL's plug-in for it");
+  if (!dataset) scope.check(false, path);
+  return dataset;
+}
+
+GDALDatasetUniquePtr open_arrays(const Path& path, std::string_view driver) {
+  return try_open(local_name(path), driver, {}, GDAL_OF_MULTIDIM_RASTER);
+}
+
+bool can_open(const std::string& name, const GdalDriver& driver) {
+  const GDALDatasetUniquePtr dataset = try_open(name, driver.name, {});
+  return dataset && dataset->GetRasterCount() > 0;
 }
 
 GDALDatasetUniquePtr open_vrt_text(const Path& path, const std::string& xml, GdalScope& scope) {
-  return checked(try_open(xml, "VRT", no_siblings()), path, scope);
+  return checked(try_open(xml, "VRT", {}), path, scope);
+}
+
+Size stored_block_of(GDALRasterBand& band) {
+  Size block;
+  band.GetBlockSize(&block.width, &block.height);
+  return block;
+}
+
+void require_plain_side_files(const Path& path) {
+  if (std::ranges::any_of(siblings_of(path), could_lead_elsewhere)) throw leads_elsewhere(path);
 }
 
 void require_own_drivers(const Path& source, const char* driver, GdalScope& scope) {
+  const Permit registered(gdal_driver(driver), "");
   if (const GDALDriver* rival = rival_driver(source, driver)) {
     throw Error(source, std::string("as a VRT's source it would be read by GDAL's driver ") + rival->GetDescription() +
                             ", which normbake does not use; convert it to GeoTIFF");
   }
-  const std::vector<Path> siblings = siblings_of(source);
-  const bool has_aux_xml = SideFiles::of(source).aux_xml.has_value();
-  const bool may_name_overviews = has_aux_xml || std::string_view(driver) == "GTiff";
-  if (std::ranges::any_of(siblings, could_lead_elsewhere) ||
-      (may_name_overviews && names_its_overviews(*open_dataset(source, driver, scope)))) {
-    throw Error(source,
-                "its mask or overviews are no plain TIFFs beside it, and could lead GDAL to the network; remove them");
-  }
+  require_plain_side_files(source);
+  const bool may_name_overviews = SideFiles::of(source).aux_xml || std::string_view(driver) == "GTiff";
+  if (may_name_overviews && names_its_overviews(*open_dataset(source, driver, scope))) throw leads_elsewhere(source);
   scope.clear();
 }
 
@@ -146,7 +190,7 @@ std::vector<Path> files_of(GDALDataset& dataset) {
   const CPLStringList names(dataset.GetFileList());
   for (int i = 0; i < names.size(); ++i) {
     // GDAL lists an .aux.xml under the name that it expects, even if the file has another letter case.
-    if (is_there(names[i])) files.emplace_back(names[i]);
+    if (is_plain_file(names[i])) files.emplace_back(names[i]);
   }
   return files;
 }

@@ -14,6 +14,16 @@ namespace normbake {
 
 /// Opens a file with `driver` alone. GDAL sees no side files but the file's `siblings_of`.
 [[nodiscard]] GDALDatasetUniquePtr open_dataset(const Path& path, const char* driver, GdalScope& scope);
+/// The same for the part or member of a file that GDAL calls `name`. `siblings` are names without a folder.
+[[nodiscard]] GDALDatasetUniquePtr open_named(const Path& path, const std::string& name, std::string_view driver,
+                                              const std::vector<std::string>& siblings, GdalScope& scope);
+/// Opens a file that may have parts instead of bands.
+[[nodiscard]] GDALDatasetUniquePtr open_container(const Path& path, const GdalDriver& driver, GdalScope& scope);
+/// Opens a file as arrays of any dimensions. Null if that fails.
+[[nodiscard]] GDALDatasetUniquePtr open_arrays(const Path& path, std::string_view driver);
+[[nodiscard]] bool can_open(const std::string& name, const GdalDriver& driver);
+/// The names of the siblings that GDAL may see.
+[[nodiscard]] std::vector<std::string> safe_siblings(const Path& path);
 /// Opens a VRT from its text. Errors name `path`.
 [[nodiscard]] GDALDatasetUniquePtr open_vrt_text(const Path& path, const std::string& xml, GdalScope& scope);
 
@@ -21,11 +31,19 @@ namespace normbake {
 /// the host's could get any of them. `driver` is the source's own.
 void require_own_drivers(const Path& source, const char* driver, GdalScope& scope);
 
+/// Throws if one of the host's drivers could get a mask or an overview of the file.
+void require_plain_side_files(const Path& path);
+
+[[nodiscard]] Size stored_block_of(GDALRasterBand& band);
+
 /// The files that GDAL has opened for a dataset that is no VRT.
 [[nodiscard]] std::vector<Path> files_of(GDALDataset& dataset);
 
 /// `path` is for errors.
 [[nodiscard]] Crs read_crs(const Path& path, const OGRSpatialReference* reference);
+
+/// Gives `place` the CRS in the text of a `.prj`. `path` is for errors.
+void read_prj(const Path& path, std::string_view text, Georeference& place);
 
 /// Takes over whatever the dataset states of its place, nodata value, scale and unit.
 void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata);
@@ -34,6 +52,8 @@ void read_geography(const Path& path, GDALDataset& dataset, Metadata& metadata);
 struct BlockPlan {
   Size block;
   bool forward_only = false;
+  bool is_of_stored_blocks = false;  ///< `block` is a whole number of the dataset's own
+  uint64_t held_bytes = 0;           ///< by the decoders behind it
 };
 
 [[nodiscard]] std::unique_ptr<Decoder> decoder_of(const Path& path, GDALDatasetUniquePtr dataset,

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <tuple>
 
 #include "pipeline/formats/gdal/gdal_dataset.h"
 #include "pipeline/text/text.h"
@@ -18,31 +19,34 @@ bool lacks_blocks(GDALRasterBand& band, const Rect& area) {
 class GdalDecoder final : public Decoder {
  public:
   GdalDecoder(const Path& path, GDALDatasetUniquePtr dataset, const std::optional<BlockPlan>& plan)
-      : path_(path), dataset_(std::move(dataset)) {
+      : path_(path), driver_(gdal_driver(dataset->GetDriverName())), dataset_(std::move(dataset)) {
     GDALRasterBand& band = *dataset_->GetRasterBand(1);
-    const std::string_view driver = dataset_->GetDriverName();
     bands_ = dataset_->GetRasterCount();
-    sparse_ = driver == "GTiff" && band.GetMaskFlags() == GMF_ALL_VALID &&
+    sparse_ = driver_.may_be_sparse && band.GetMaskFlags() == GMF_ALL_VALID &&
               lacks_blocks(band, {0, 0, band.GetXSize(), band.GetYSize()});
-    masked_ = sparse_ || band.GetMaskFlags() == GMF_PER_DATASET;
+    masked_ = sparse_ || band.GetMaskFlags() == GMF_PER_DATASET || masks_special_values(band);
     layout_ = {checked_size(path, dataset_->GetRasterXSize(), dataset_->GetRasterYSize()), read_type(band),
                bands_ + (masked_ ? 1 : 0)};
-    band.GetBlockSize(&stored_block_.width, &stored_block_.height);
-    layout_.block = plan ? plan->block : checked_size(path, stored_block_.width, stored_block_.height);
+    stored_block_ = stored_block_of(band);
+    layout_.block = plan ? plan->block : stored_block_;
+    std::ignore = checked_size(path, layout_.block.width, layout_.block.height);
+    is_of_stored_blocks_ = !plan || plan->is_of_stored_blocks || plan->block == stored_block_;
     layout_.forward_only = plan && plan->forward_only;
-    layout_.decoder_bytes = 2 * layout_.block.pixels() * layout_.pixel_bytes();
-    if (driver == "ENVI" || driver == "EHdr") require_all_samples();
+    const Size decoded = is_of_stored_blocks_ ? stored_block_ : layout_.block;
+    layout_.decoder_bytes = 2 * decoded.pixels() * layout_.pixel_bytes() + (plan ? plan->held_bytes : 0);
+    if (driver_.held_bytes != nullptr) layout_.decoder_bytes += driver_.held_bytes(path, *dataset_);
+    if (driver_.check != nullptr) driver_.check(path, *dataset_);
   }
 
   GdalDecoder(const GdalDecoder&) = delete;
   GdalDecoder& operator=(const GdalDecoder&) = delete;
   ~GdalDecoder() override {
-    const GdalScope scope;
+    const GdalScope scope(driver_);
     dataset_.reset();
   }
 
   [[nodiscard]] Metadata metadata() const override {
-    const GdalScope scope;
+    const GdalScope scope(driver_);
     std::vector<std::string> names;
     for (GDALRasterBand* band : dataset_->GetBands()) names.push_back(channel_name(*band));
     if (masked_) names.emplace_back("mask");
@@ -57,30 +61,22 @@ class GdalDecoder final : public Decoder {
     metadata.min_is_white = dataset_->GetMetadataItem("MINISWHITE", "IMAGE_STRUCTURE") != nullptr;
     if (const char* text = dataset_->GetMetadataItem("TIFFTAG_IMAGEDESCRIPTION")) metadata.description = text;
     read_geography(path_, *dataset_, metadata);
+    if (driver_.amend != nullptr) driver_.amend(path_, *dataset_, metadata);
     return metadata;
   }
 
   [[nodiscard]] std::vector<Path> files() const override {
-    const GdalScope scope;
+    const GdalScope scope(driver_);
     return files_of(*dataset_);
   }
 
   void read(const Rect& area, std::byte* out) override {
-    const GdalScope scope;
+    const GdalScope scope(driver_);
     GDALRasterBand& band = *dataset_->GetRasterBand(1);
     const auto pixel = static_cast<GSpacing>(layout_.pixel_bytes());
     const GSpacing line = pixel * area.width;
-    const bool is_as_stored =
-        layout_.channels == 1 && layout_.block == stored_block_ && band.GetRasterDataType() == type_;
-    const bool is_whole_blocks = area.width == stored_block_.width && area.height % stored_block_.height == 0;
-    if (is_as_stored && is_whole_blocks) {
-      // Whole blocks need not pass through GDAL's cache.
-      for (int y = 0; y < area.height; y += stored_block_.height) {
-        scope.check(band.ReadBlock(area.x / area.width, (area.y + y) / stored_block_.height, out + y * line) == CE_None,
-                    path_);
-      }
-      return;
-    }
+    if (is_of_stored_blocks_ && layout_.channels == 1 && band.GetRasterDataType() == type_)
+      return scope.check(read_stored_blocks(area, out), path_);
     const GSpacing sample = sample_bytes(layout_.type);
     scope.check(dataset_->RasterIO(GF_Read, area.x, area.y, area.width, area.height, out, area.width, area.height,
                                    type_, bands_, nullptr, pixel, line, sample, nullptr) == CE_None,
@@ -103,18 +99,32 @@ class GdalDecoder final : public Decoder {
     }
   }
 
-  /// GDAL reads zeros beyond the end of an ENVI file.
-  void require_all_samples() const {
-    const auto header_value = [&](const char* key) {
-      const char* text = dataset_->GetMetadataItem(key, "ENVI");
-      return text != nullptr ? to_number(trimmed(text)).value_or(0) : 0;
-    };
-    const bool packs_bits = dataset_->GetRasterBand(1)->GetMetadataItem("NBITS", "IMAGE_STRUCTURE") != nullptr;
-    if (packs_bits || header_value("file_compression") != 0) return;
-    const double samples = static_cast<double>(layout_.size.pixels()) * bands_;
-    const double bytes = header_value("header_offset") + samples * sample_bytes(layout_.type);
-    if (static_cast<double>(File::for_reading(path_).size()) < bytes)
-      throw Error(path_, "it is shorter than its .hdr says; copy or export it again");
+  /// For one band as it is stored. GDAL's cache would drop a wide row of blocks before it had been used.
+  bool read_stored_blocks(const Rect& area, std::byte* out) {
+    const size_t sample = layout_.pixel_bytes();
+    const size_t line = sample * area.width;
+    const Size stored = stored_block_;
+    Bytes scratch;
+    for (int y = 0; y < area.height; y += stored.height) {
+      for (int x = 0; x < area.width; x += stored.width) {
+        const Rect part = Rect{x, y, stored.width, stored.height}.clipped(Rect::of(area.size()));
+        std::byte* corner = out + y * line + x * sample;
+        const bool fits = stored.width == area.width && part.height == stored.height;
+        if (!fits) scratch.resize(stored.pixels() * sample);
+        if (dataset_->GetRasterBand(1)->ReadBlock((area.x + x) / stored.width, (area.y + y) / stored.height,
+                                                  fits ? corner : scratch.data()) != CE_None)
+          return false;
+        for (size_t row = 0; !fits && row < static_cast<size_t>(part.height); ++row)
+          std::memcpy(corner + row * line, scratch.data() + row * stored.width * sample, part.width * sample);
+      }
+    }
+    return true;
+  }
+
+  /// Such values in floats lie beside the lowest float, and are voids anyway.
+  [[nodiscard]] bool masks_special_values(GDALRasterBand& band) const {
+    constexpr double kFarBelowAnyHeight = -1e30;
+    return driver_.masks_special_values && band.GetMaskFlags() == 0 && band.GetNoDataValue() > kFarBelowAnyHeight;
   }
 
   SampleType read_type(GDALRasterBand& band) {
@@ -141,10 +151,12 @@ class GdalDecoder final : public Decoder {
   }
 
   Path path_;
+  const GdalDriver& driver_;
   GDALDatasetUniquePtr dataset_;
   GDALDataType type_ = GDT_Unknown;
   Size stored_block_;
   int bands_ = 0;
+  bool is_of_stored_blocks_ = false;
   bool masked_ = false;
   bool sparse_ = false;  ///< without a nodata value, so that only a mask can show what is absent
 };

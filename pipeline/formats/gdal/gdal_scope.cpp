@@ -2,17 +2,15 @@
 
 #include <cpl_http.h>
 #include <gdal.h>
-#include <gdal_frmts.h>
 #include <ogr_srs_api.h>
 
-#include <algorithm>
 #include <array>
 #include <mutex>
 
 namespace normbake {
 namespace {
 
-constexpr std::array<std::array<const char*, 2>, 10> kOptions{{
+constexpr std::array<std::array<const char*, 2>, 15> kOptions{{
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
     {"GDAL_VRT_ENABLE_PYTHON", "NO"},
     {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
@@ -23,15 +21,14 @@ constexpr std::array<std::array<const char*, 2>, 10> kOptions{{
     {"AAIGRID_DATATYPE", "Float64"},
     {"GTIFF_REPORT_COMPD_CS", "YES"},
     {"VRT_SHARED_SOURCE", "0"},
+    {"CPL_VSIL_GZIP_SAVE_INFO", "NO"},            // it would outlast a change of the file
+    {"GDAL_NUM_THREADS", "1"},                    // other threads have none of these settings
+    {"GDAL_ONE_BIG_READ", "NO"},                  // that way reads zeros beyond a file's end
+    {"OGR_SQLITE_PRAGMA", "trusted_schema=OFF"},  // a GeoPackage's views call none of GDAL's functions
+    {"SPATIALITE_LOAD", "NO"},                    // nor those that read files and fetch schemas
 }};
 
-/// These know their files by a signature or a name, so it does no harm that they precede what a host registers later.
-void register_drivers() {
-  for (const auto add_driver : {GDALRegister_GTiff, GDALRegister_VRT, GDALRegister_SRTMHGT, GDALRegister_DTED,
-                                GDALRegister_AAIGrid, GDALRegister_PNG, GDALRegister_JPEG}) {
-    add_driver();
-  }
-}
+thread_local int scope_depth = 0;
 
 CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
                             void* /*progress_data*/, CPLHTTPFetchWriteFunc /*write*/, void* /*write_data*/,
@@ -52,13 +49,19 @@ void keep_first_error(CPLErr level, CPLErrorNum /*number*/, const char* message)
 
 GdalScope::GdalScope() {
   static std::once_flag once;
-  std::call_once(once, register_drivers);
+  std::call_once(once, register_first_drivers);
+  ++scope_depth;
   for (const auto& [key, value] : kOptions) options_.emplace_back(key, value, false);
   CPLPushErrorHandlerEx(keep_first_error, &error_);
   CPLHTTPPushFetchCallback(refuse_fetch, nullptr);
 }
 
+GdalScope::GdalScope(const GdalDriver& driver) : GdalScope() {
+  if (driver.uses_hdf5) turn_.emplace();
+}
+
 GdalScope::~GdalScope() {
+  --scope_depth;
   CPLHTTPPopFetchCallback();
   CPLPopErrorHandler();
 }
@@ -69,22 +72,7 @@ void GdalScope::check(bool succeeded, const Path& path) const {
                         "); copy or export it again");
 }
 
-void register_header_drivers() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    GDALRegister_ENVI();
-    GDALRegister_EHdr();
-  });
-}
-
-bool host_has_more_drivers() {
-  constexpr std::array<std::string_view, 9> kOurs{"GTiff", "VRT",  "SRTMHGT", "DTED", "AAIGrid",
-                                                  "PNG",   "JPEG", "ENVI",    "EHdr"};
-  for (int index = 0; index < GDALGetDriverCount(); ++index) {
-    if (std::ranges::count(kOurs, GDALGetDriverShortName(GDALGetDriver(index))) == 0) return true;
-  }
-  return false;
-}
+bool GdalScope::is_active() { return scope_depth > 0; }
 
 bool proj_may_connect() { return OSRGetPROJEnableNetwork() != 0; }
 

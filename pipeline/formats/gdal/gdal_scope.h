@@ -4,8 +4,11 @@
 #include <cpl_error.h>
 
 #include <deque>
+#include <optional>
 #include <string>
 
+#include "pipeline/formats/gdal/gdal_drivers.h"
+#include "pipeline/formats/gdal/hdf5_files.h"
 #include "pipeline/platform/file.h"
 
 namespace normbake {
@@ -15,9 +18,14 @@ namespace normbake {
 class GdalScope {
  public:
   GdalScope();
+  /// For calls on a dataset of this driver.
+  explicit GdalScope(const GdalDriver& driver);
   GdalScope(const GdalScope&) = delete;
   GdalScope& operator=(const GdalScope&) = delete;
   ~GdalScope();
+
+  /// Whether this thread is within one.
+  [[nodiscard]] static bool is_active();
 
   /// Throws, naming `path`, if a call failed or GDAL has reported an error.
   void check(bool succeeded, const Path& path) const;
@@ -27,16 +35,10 @@ class GdalScope {
  private:
   std::deque<CPLConfigOptionSetter> options_;
   std::string error_;
+  std::optional<Hdf5Turn> turn_;
 };
 
-/// ENVI and EHdr take any file beside a `.hdr`, also from drivers that a host registers later. So they wait until
-/// needed.
-void register_header_drivers();
-
-/// Whether the program around the library has registered drivers that normbake does not use. Some of those connect.
-[[nodiscard]] bool host_has_more_drivers();
-
-/// Whether that program lets PROJ download grids, which cannot be forbidden for one thread.
+/// Whether the program around the library lets PROJ download grids, which cannot be forbidden for one thread.
 [[nodiscard]] bool proj_may_connect();
 
 /// What to do about that.

@@ -37,33 +37,12 @@ class AuxXml final : public GDALPamDataset {
   };
 };
 
-std::string text_of(const Path& side_file) {
+std::string without_padding(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  const std::string text = File::for_reading(side_file).read_text(1 << 17);
-  return std::string(trimmed(std::string_view(text).substr(text.starts_with(kByteOrderMark) ? 3 : 0)));
+  return std::string(trimmed(text.substr(text.starts_with(kByteOrderMark) ? 3 : 0)));
 }
 
-/// Any WKT, a PROJ string, a code such as EPSG:32632, or Arc/Info's keywords.
-void read_prj(const Path& path, Georeference& place) {
-  CPLStringList lines(CSLTokenizeString2(text_of(path).c_str(), "\r\n", CSLT_STRIPLEADSPACES | CSLT_STRIPENDSPACES));
-  if (lines.empty()) return;
-  std::string joined;
-  for (int i = 0; i < lines.size(); ++i) joined += std::string(i > 0 ? " " : "") + lines[i];
-  OGRSpatialReference crs;
-  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  // ESRI's reader also mends the names of ESRI's dialect.
-  const bool understood = crs.importFromESRI(lines.List()) == OGRERR_NONE && !crs.IsEmpty() && crs.IsLocal() == 0;
-  if (!understood &&
-      crs.SetFromUserInput(joined.c_str(), OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) != OGRERR_NONE &&
-      crs.importFromESRI(lines.List()) != OGRERR_NONE) {
-    throw Error(path, "holds no CRS that GDAL understands; correct or remove it");
-  }
-  place.crs = read_crs(path, &crs);
-  const bool in_arc_seconds = replace_all(lower_case(joined), " ", "").find("unitsds") != std::string::npos;
-  if (in_arc_seconds && place.crs.kind == Crs::Kind::geographic) {
-    for (double& term : place.transform) term /= 3600;
-  }
-}
+std::string text_of(const Path& side_file) { return without_padding(File::for_reading(side_file).read_text(1 << 17)); }
 
 /// Six numbers, of which the last two are the middle of the first pixel.
 Georeference read_world_file(const Path& path) {
@@ -178,6 +157,29 @@ bool read_as_gdal_does(const char* driver, ImageFile& image, GdalScope& scope) {
 
 }  // namespace
 
+/// Any WKT, a PROJ string, a code such as EPSG:32632, or Arc/Info's keywords.
+void read_prj(const Path& path, std::string_view text, Georeference& place) {
+  CPLStringList lines(
+      CSLTokenizeString2(without_padding(text).c_str(), "\r\n", CSLT_STRIPLEADSPACES | CSLT_STRIPENDSPACES));
+  if (lines.empty()) return;
+  std::string joined;
+  for (int i = 0; i < lines.size(); ++i) joined += std::string(i > 0 ? " " : "") + lines[i];
+  OGRSpatialReference crs;
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  // ESRI's reader also mends the names of ESRI's dialect.
+  const bool understood = crs.importFromESRI(lines.List()) == OGRERR_NONE && !crs.IsEmpty() && crs.IsLocal() == 0;
+  if (!understood &&
+      crs.SetFromUserInput(joined.c_str(), OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) != OGRERR_NONE &&
+      crs.importFromESRI(lines.List()) != OGRERR_NONE) {
+    throw Error(path, "holds no CRS that GDAL understands; correct or remove it");
+  }
+  place.crs = read_crs(path, &crs);
+  const bool in_arc_seconds = replace_all(lower_case(joined), " ", "").find("unitsds") != std::string::npos;
+  if (in_arc_seconds && place.crs.kind == Crs::Kind::geographic) {
+    for (double& term : place.transform) term /= 3600;
+  }
+}
+
 void normbake_read_side_files(const char* driver, ImageFile& image) {
   GdalScope scope;
   const SideFiles sides = SideFiles::of(image.path);
@@ -194,7 +196,7 @@ void normbake_read_side_files(const char* driver, ImageFile& image) {
     add_place(sides, image);
   }
   if (sides.prj && lacks_crs()) {
-    read_prj(*sides.prj, *place);
+    read_prj(*sides.prj, text_of(*sides.prj), *place);
     image.add_side_file(*sides.prj);
   }
   if (has_palette) image.metadata.nodata.reset();  // it is an index

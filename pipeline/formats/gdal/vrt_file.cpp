@@ -10,6 +10,7 @@
 
 #include "pipeline/formats/gdal/gdal_dataset.h"
 #include "pipeline/formats/gdal/gdal_decoder.h"
+#include "pipeline/formats/gdal/served_images.h"
 #include "pipeline/formats/gdal/vrt_rewrite.h"
 #include "pipeline/formats/reader.h"
 #include "pipeline/formats/tiff/tiff_checksums.h"
@@ -173,7 +174,8 @@ class VrtOpener {
 
   struct Opened {
     std::shared_ptr<const ImageFile> image;
-    std::string rewritten;  ///< the text that GDAL must read instead of the file, if any
+    std::string stand_in;       ///< the name or text that GDAL must open instead of the file, if any
+    bool is_rewritten = false;  ///< so that its pixels are not those of the file
     Checks checks;
   };
 
@@ -184,7 +186,8 @@ class VrtOpener {
     for (VrtSource& source : tree.sources) open_source(source, depth + 1, tree);
     const bool has_palette = read_header(tree, image);
     Checks checks = list_parts(tree, image);
-    const BlockPlan plan = plan_blocks(tree, image.layout.size);
+    BlockPlan plan = plan_blocks(tree, image.layout.size);
+    plan.held_bytes = held_by_sources(tree);
     const bool is_plain_view = !has_palette && !tree.rewritten && only_describes_its_source(tree, image);
     const std::shared_ptr<const ImageFile> sole_source = is_plain_view ? tree.sources[0].image : nullptr;
 
@@ -206,22 +209,29 @@ class VrtOpener {
     const auto decoder = image.open();
     image.layout = decoder->layout();
     if (tree.rewritten && !image.metadata.nodata) image.metadata.nodata = decoder->metadata().nodata;
-    return {std::make_shared<ImageFile>(std::move(image)), tree.rewritten ? *text : "", std::move(checks)};
+    return {.image = std::make_shared<ImageFile>(std::move(image)),
+            .stand_in = tree.rewritten || tree.is_redirected ? *text : "",
+            .is_rewritten = tree.rewritten,
+            .checks = std::move(checks)};
   }
 
  private:
+  using Key = std::pair<Path, std::optional<std::string>>;
+
+  static Key key_of(const VrtSource& source) { return {source.path, source.part}; }
+
   /// Opens the sources that are no VRTs, on all cores. If several fail, the error is that of the first.
   void open_files(const VrtTree& tree) {
-    std::vector<Path> paths;
+    std::vector<Key> paths;
     for (const VrtSource& source : tree.sources) {
-      if (opened_.contains(source.path) || is_vrt(source.path)) continue;
-      opened_[source.path] = {};
-      paths.push_back(source.path);
+      if (opened_.contains(key_of(source)) || is_vrt(source.path)) continue;
+      opened_[key_of(source)] = {};
+      paths.push_back(key_of(source));
     }
     std::vector<std::exception_ptr> errors(paths.size());
     const auto open_one = [&](size_t i) {
       try {
-        opened_.at(paths[i]) = open_file(paths[i]);
+        opened_.at(paths[i]) = open_file(paths[i].first, paths[i].second);
       } catch (const Error&) {
         errors[i] = std::current_exception();
       }
@@ -236,22 +246,43 @@ class VrtOpener {
   void open_source(VrtSource& source, int depth, VrtTree& tree) {
     if (depth > kMaxVrtDepth)
       throw Error(source.path, fmt::format("VRTs are nested more than {} deep; flatten them", kMaxVrtDepth));
-    if (!opened_.contains(source.path)) opened_[source.path] = open(source.path, depth);
-    const Opened& opened = opened_.at(source.path);
+    if (!opened_.contains(key_of(source))) opened_[key_of(source)] = open(source.path, depth);
+    const Opened& opened = opened_.at(key_of(source));
     source.image = opened.image;
-    if (opened.rewritten.empty()) return;
-    source.redirect(opened.rewritten);
+    if (opened.stand_in.empty()) return;
+    source.redirect(opened.stand_in);
+    tree.is_redirected = true;
+    if (source.image->parts.empty()) source.leave_overview();
+    if (!opened.is_rewritten) return;
     remove_xml_child(source.element, "SourceProperties");
     if (is_float(source.image->layout.type) && !tree.rewritten) tree.use_floats();
     tree.rewritten = true;
   }
 
-  static Opened open_file(const Path& path) {
+  static Opened open_file(const Path& path, const std::optional<std::string>& part) {
+    if (find_reader(path)->is_served) {
+      const ServedImage served = serve(open_image(path, {.channel = part.value_or("").empty() ? std::nullopt : part}));
+      return {.image = served.image, .stand_in = served.gdal_name};
+    }
+    if (part)
+      throw Error(path, "a VRT names a part of it, which normbake cannot read; unpack it, and build the VRT again");
     const auto image = std::make_shared<const ImageFile>(open_image(path));
     GdalScope scope;
     if (host_has_more_drivers()) require_own_drivers(path, find_reader(path)->gdal_driver, scope);
     if (image->gdal_misses == MissedDamage::none) return {.image = image};
     return {.image = image, .checks = {{std::make_shared<SourceCheck>(image), Rect::of(image->layout.size)}}};
+  }
+
+  /// What a served source takes while it is read: its decoder, and its block twice.
+  [[nodiscard]] uint64_t held_by_sources(const VrtTree& tree) const {
+    uint64_t most = 0;
+    for (const VrtSource& source : tree.sources) {
+      if (opened_.at(key_of(source)).stand_in.empty()) continue;
+      const ImageFile& file = *source.image;
+      const uint64_t blocks = file.parts.empty() ? 2 * file.block.pixels() * file.layout.pixel_bytes() : 0;
+      most = std::max(most, file.layout.decoder_bytes + blocks);
+    }
+    return most;
   }
 
   /// Returns whether the samples are a palette's indices.
@@ -272,12 +303,12 @@ class VrtOpener {
   /// Returns the checks of all the sources.
   Checks list_parts(const VrtTree& tree, ImageFile& image) const {
     Checks checks;
-    std::set<std::tuple<Path, int, int, int, int>> listed;  // each band names its sources again
+    std::set<std::tuple<Key, int, int, int, int>> listed;  // each band names its sources again
     for (const VrtSource& source : tree.sources) {
       const Rect area = area_fed_by(tree, source, image.layout.size);
-      if (!listed.emplace(source.path, area.x, area.y, area.width, area.height).second) continue;
+      if (!listed.emplace(key_of(source), area.x, area.y, area.width, area.height).second) continue;
       image.parts.push_back({source.image, area});
-      for (const PlacedCheck& inner : opened_.at(source.path).checks)
+      for (const PlacedCheck& inner : opened_.at(key_of(source)).checks)
         checks.push_back({inner.check, area, copied_pixels(tree, source, area)});
     }
     return checks;
@@ -293,7 +324,7 @@ class VrtOpener {
   }
 
   const ReadSettings& settings_;
-  std::map<Path, Opened> opened_;
+  std::map<Key, Opened> opened_;
 };
 
 }  // namespace

@@ -41,13 +41,40 @@ void vet(const Path& path, const CPLXMLNode& node) {
   }
 }
 
-Path source_path(const Path& vrt, const CPLXMLNode& name) {
-  const std::string value = xml_text(&name, nullptr);
-  if (value.starts_with("/vsi") || value.find_first_of(":<") != std::string::npos) {
+/// Takes apart /vsigzip/FILE, /vsizip/FILE.zip/MEMBER, NETCDF:"FILE":VARIABLE and GPKG:FILE:TABLE.
+VrtSource file_and_part(const std::string& name) {
+  const std::string lower = lower_case(name);
+  if (constexpr std::string_view kGzip = "/vsigzip/"; name.starts_with(kGzip))
+    return {.path = name.substr(kGzip.size()), .part = ""};
+  if (constexpr std::string_view kZip = "/vsizip/"; name.starts_with(kZip)) {
+    const size_t end = std::min({lower.find(".zip/"), lower.find(".zip}/"), name.size() - 4}) + 4;
+    const size_t start = kZip.size() + (name[kZip.size()] == '{' ? 1 : 0);
+    const size_t slash = name.find('/', end);
+    return {.path = name.substr(start, end - start), .part = slash == std::string::npos ? "" : name.substr(slash + 1)};
+  }
+  const size_t first = name.find(':');
+  const size_t last = name.rfind(':');
+  if ((lower.starts_with("netcdf:") || lower.starts_with("gpkg:")) && first != last) {
+    return {.path = replace_all(name.substr(first + 1, last - first - 1), "\"", ""),
+            .part = replace_all(name.substr(last + 1), "\"", "")};
+  }
+  return {.path = name};
+}
+
+VrtSource read_source(const Path& vrt, CPLXMLNode* name, CPLXMLNode* element, CPLXMLNode* band) {
+  const std::string value = xml_text(name, nullptr);
+  const VrtSource named = file_and_part(value);
+  const std::string& file = named.path.native();
+  if (file.starts_with("/vsi") || file.find_first_of(":<") != std::string::npos) {
     throw Error(vrt,
                 "its source '" + value + "' is not a plain local file; download or unpack it, and build the VRT again");
   }
-  return xml_number(&name, "relativeToVRT", 0) != 0 ? vrt.parent_path() / value : Path(value);
+  const bool is_relative = xml_number(name, "relativeToVRT", 0) != 0;
+  return {.path = is_relative ? vrt.parent_path() / file : named.path,
+          .part = named.part,
+          .name = name,
+          .element = element,
+          .band = band};
 }
 
 Window read_window(const VrtSource& source, const char* name) {
@@ -91,6 +118,18 @@ void VrtSource::make_complex() const {
   set_xml_number(element, "NODATA", own.value_or(CPLAtof(of_band.c_str())));
 }
 
+void VrtSource::leave_overview() const {
+  if (xml_text(element, "OpenOptions.OOI").empty()) return;
+  CPLXMLNode* transformer = CPLSearchXMLNode(element, "GenImgProjTransformer");
+  if (transformer == nullptr || !image->metadata.georeference)
+    throw Error(path, "a VRT reads one of its overviews, which normbake cannot; build the VRT with -ovr NONE");
+  const std::array<double, 6>& t = image->metadata.georeference->transform;
+  const std::string terms = fmt::format("{},{},{},{},{},{}", t[0], t[1], t[2], t[3], t[4], t[5]);
+  CPLSetXMLValue(transformer, "SrcGeoTransform", terms.c_str());
+  remove_xml_child(transformer, "SrcInvGeoTransform");  // GDAL derives it
+  remove_xml_child(element, "OpenOptions");
+}
+
 void VrtSource::redirect(const std::string& target) const {
   CPLDestroyXMLNode(std::exchange(name->psChild, nullptr));
   CPLCreateXMLNode(name, CXT_Text, target.c_str());
@@ -117,7 +156,7 @@ VrtTree::VrtTree(Path vrt) : path(std::move(vrt)), document(nullptr) {
     pending.push_back({node->psChild, node, parent});
     vet(real, *node);
     if (is_named(node, "SourceFilename") || is_named(node, "SourceDataset"))
-      sources.push_back({.path = source_path(real, *node), .name = node, .element = parent, .band = grandparent});
+      sources.push_back(read_source(real, node, parent, grandparent));
   }
   // Text in memory has no folder.
   for (const VrtSource& source : sources) source.redirect(local_name(source.path));

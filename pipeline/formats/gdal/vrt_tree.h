@@ -22,9 +22,10 @@ struct Window {
 /// One place where a VRT names a file.
 struct VrtSource {
   Path path;
-  CPLXMLNode* name = nullptr;     ///< SourceFilename or SourceDataset
-  CPLXMLNode* element = nullptr;  ///< its parent, such as a SimpleSource or GDALWarpOptions
-  CPLXMLNode* band = nullptr;     ///< the parent of that
+  std::optional<std::string> part;  ///< a variable, a table or a member of an archive. Empty for a gzip's
+  CPLXMLNode* name = nullptr;       ///< SourceFilename or SourceDataset
+  CPLXMLNode* element = nullptr;    ///< its parent, such as a SimpleSource or GDALWarpOptions
+  CPLXMLNode* band = nullptr;       ///< the parent of that
   std::shared_ptr<const ImageFile> image;
 
   /// The window that it reads, and the one that it fills. These need `image`.
@@ -35,6 +36,8 @@ struct VrtSource {
   [[nodiscard]] bool is_converted() const;
   /// Makes it a ComplexSource, which can convert values, and which leaves out those that are nodata.
   void make_complex() const;
+  /// Makes a warp that reads an overview read the source itself. Throws if another VRT does.
+  void leave_overview() const;
   /// Replaces the file by the VRT with this text, or by another file.
   void redirect(const std::string& target) const;
 };
@@ -55,6 +58,7 @@ struct VrtTree {
   CPLXMLNode* root = nullptr;
   std::vector<VrtSource> sources;  ///< in the order of the text
   bool rewritten = false;          ///< its pixels are no longer those of the file
+  bool is_redirected = false;      ///< GDAL must not open its sources as the file names them
 };
 
 /// Whether the node has this name. GDAL ignores the case of names.

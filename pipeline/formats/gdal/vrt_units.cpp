@@ -20,8 +20,20 @@ Sources plain_sources(const VrtTree& tree) {
   return found;
 }
 
+/// Where normbake knows more of a source's place than GDAL did when it made the VRT.
+void inherit_place(const Metadata& source, Metadata& vrt) {
+  if (!source.is_placed_anew || !vrt.georeference || !source.georeference) return;
+  Georeference& place = *vrt.georeference;
+  if (place.crs.kind == Crs::Kind::unknown) place.crs = source.georeference->crs;
+  place.transform[5] = std::copysign(place.transform[5], source.georeference->transform[5]);
+}
+
 /// GDAL's tools drop these. What the VRT does state, its maker has chosen.
 void inherit(const Metadata& source, bool warped, Metadata& vrt) {
+  vrt.is_placed_anew = source.is_placed_anew;
+  vrt.positive = source.positive;
+  vrt.first_is_height = source.first_is_height;
+  if (!warped) inherit_place(source, vrt);
   if (vrt.scaling == ValueMap{}) vrt.scaling = source.scaling;
   if (!vrt.unit.empty()) return;
   vrt.unit = source.unit;

@@ -4,10 +4,7 @@
 namespace normbake {
 namespace {
 
-Fit probe(const FileHead& head) {
-  const bool is_said_raw = head.settings.raw_size || head.settings.raw_type;
-  return is_said_raw || raw_type_of(head.path) ? Fit::last_resort : Fit::none;
-}
+Fit probe(const FileHead& head) { return head.is_said_raw() || raw_type_of(head.path) ? Fit::last_resort : Fit::none; }
 
 void open(const FileHead& head, ImageFile& image) {
   const RawLayout layout = raw_layout_of(head.path, head.settings);

@@ -1,5 +1,6 @@
 #include "pipeline/formats/srtm/archive.h"
 
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
 #include <algorithm>
@@ -7,6 +8,10 @@
 
 namespace normbake {
 namespace {
+
+constexpr int kStored = 0;
+constexpr int kDeflated = 8;
+constexpr size_t kPieceBytes = 256 << 10;
 
 Error damaged(const File& archive) {
   return {archive.name(), "is damaged or cut short: it does not unpack to what its checksum says; copy it again"};
@@ -50,6 +55,42 @@ void read_zip64_numbers(std::string_view extra_fields, ZipMember& member) {
   }
 }
 
+/// Where a member's packed bytes start.
+uint64_t start_of(const File& zip, const ZipMember& member) {
+  if (member.method != kStored && member.method != kDeflated)
+    throw Error(zip.name(), "it is not compressed with deflate; unpack it");
+  constexpr size_t kHeaderBytes = 30;  // they end with the lengths of the name and the extra fields, which follow
+  const std::string header = read_part(zip, member.header_offset, kHeaderBytes);
+  return member.header_offset + kHeaderBytes + number_at(header, 26, 2) + number_at(header, 28, 2);
+}
+
+struct StreamEnd {
+  uint64_t offset = 0;
+  uint32_t checksum = 0;
+};
+
+/// Inflates the stream at `offset`, and keeps nothing of it. `wrapper` is one of ISA-L's.
+StreamEnd pass_through_stream(const File& file, uint64_t offset, uint32_t wrapper) {
+  const auto state = std::make_unique<inflate_state>();
+  isal_inflate_init(state.get());
+  state->crc_flag = wrapper;
+  std::vector<uint8_t> in(kPieceBytes);
+  std::vector<uint8_t> out(kPieceBytes);
+  while (state->block_state != ISAL_BLOCK_FINISH) {
+    if (state->avail_in == 0) {
+      state->next_in = in.data();
+      state->avail_in = static_cast<uint32_t>(file.read_some(offset, std::as_writable_bytes(std::span(in))));
+      offset += state->avail_in;
+    }
+    const bool is_at_end = state->avail_in == 0;
+    state->next_out = out.data();
+    state->avail_out = kPieceBytes;
+    if (isal_inflate(state.get()) != ISAL_DECOMP_OK) throw damaged(file);
+    if (is_at_end && state->avail_out == kPieceBytes && state->block_state != ISAL_BLOCK_FINISH) throw damaged(file);
+  }
+  return {offset - state->avail_in - state->read_in_length / 8, state->crc};
+}
+
 }  // namespace
 
 std::vector<ZipMember> zip_members(const File& zip) {
@@ -76,22 +117,36 @@ std::vector<ZipMember> zip_members(const File& zip) {
 }
 
 void unzip(const File& zip, const ZipMember& member, std::span<std::byte> out) {
-  constexpr int kStored = 0;
-  constexpr int kDeflated = 8;
-  constexpr size_t kHeaderBytes = 30;  // they end with the lengths of the name and the extra fields, which follow
-  const std::string header = read_part(zip, member.header_offset, kHeaderBytes);
-  const uint64_t start = member.header_offset + kHeaderBytes + number_at(header, 26, 2) + number_at(header, 28, 2);
+  const uint64_t start = start_of(zip, member);
   if (member.method == kStored) {
     zip.read(start, out);
-  } else if (member.method == kDeflated) {
+  } else {
     const std::string packed = read_part(zip, start, member.packed_size);
     const auto result = libdeflate_deflate_decompress(make_decompressor().get(), packed.data(), packed.size(),
                                                       out.data(), out.size(), nullptr);
     if (result != LIBDEFLATE_SUCCESS) throw damaged(zip);
-  } else {
-    throw Error(zip.name(), "it is not compressed with deflate; unpack it");
   }
   if (libdeflate_crc32(0, out.data(), out.size()) != member.checksum) throw damaged(zip);
+}
+
+void verify_zip_member(const File& zip, const ZipMember& member) {
+  const uint64_t start = start_of(zip, member);
+  uint32_t checksum = 0;
+  if (member.method == kDeflated) {
+    checksum = pass_through_stream(zip, start, ISAL_GZIP_NO_HDR).checksum;
+  } else {
+    for (uint64_t done = 0; done < member.size; done += kPieceBytes) {
+      const std::string piece = read_part(zip, start + done, std::min<uint64_t>(kPieceBytes, member.size - done));
+      checksum = libdeflate_crc32(checksum, piece.data(), piece.size());
+    }
+  }
+  if (checksum != member.checksum) throw damaged(zip);
+}
+
+void verify_gzip(const File& gzip) {
+  // Streams may follow each other, and zeros the last.
+  for (uint64_t offset = 0; offset < gzip.size() && read_part(gzip, offset, 1)[0] != '\0';)
+    offset = pass_through_stream(gzip, offset, ISAL_GZIP).offset;
 }
 
 uint64_t stated_gzip_size(const File& gzip) { return number_at(read_tail(gzip, 4), 0, 4); }

@@ -22,6 +22,10 @@ struct ZipMember {
 /// `out` has the member's size.
 void unzip(const File& zip, const ZipMember& member, std::span<std::byte> out);
 
+/// Both throw unless all that is packed has its checksum. They need little memory.
+void verify_zip_member(const File& zip, const ZipMember& member);
+void verify_gzip(const File& gzip);
+
 /// The size that a gzip's last four bytes state, which is that of its last stream.
 [[nodiscard]] uint64_t stated_gzip_size(const File& gzip);
 /// Returns how much of `out` was filled.

@@ -102,7 +102,8 @@ std::unique_ptr<Decoder> open_zipped(File zip) {
   });
   if (tiles.size() > 1) std::erase_if(tiles, [&](const ZipMember& member) { return corner_in(member.name) != named; });
   if (tiles.size() != 1)
-    throw Error(zip.name(), "is cut short, or does not hold exactly one SRTM .hgt tile; unpack it, or copy it again");
+    throw Error(zip.name(),
+                "is cut short, or does not hold exactly one SRTM .hgt tile, nor a GeoTIFF; unzip it, or copy it again");
   const ZipMember& member = tiles[0];
   const std::optional<Corner> inner = corner_in(member.name);
   Tile tile = describe_tile(zip.name(), inner ? inner : named, member.size);

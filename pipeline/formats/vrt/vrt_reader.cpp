@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <algorithm>
 #include <set>
 #include <tuple>
 
@@ -22,9 +23,13 @@ void collect_images(const Path& path, int depth, std::vector<Path>& images, std:
   if (!seen.insert(path).second) return;
   images.push_back(path);
   const Reader* reader = find_reader(path);
-  const bool gdal_reads_it = reader != nullptr && reader->gdal_driver != nullptr;
+  const bool gdal_reads_it = reader != nullptr && (reader->gdal_driver != nullptr || reader->is_served);
   if (depth > 0 && !gdal_reads_it) {
-    throw Error(path, "a VRT's source must be TIFF, PNG, JPEG, SRTM, DTED, ASCII grid, ENVI or VRT; convert it");
+    throw Error(path, "a VRT's source must be TIFF, PNG, JPEG, VRT or of an elevation format; convert it");
+  }
+  if (reader != nullptr && reader->files_of_set) {
+    std::ranges::copy_if(reader->files_of_set(path), std::back_inserter(images),
+                         [&](const Path& file) { return file != path; });
   }
   if (!reads_vrts(reader)) return;
   std::vector<Path> sources;
@@ -46,6 +51,11 @@ void open(const FileHead& head, ImageFile& image) {
 Reader vrt_reader() { return {.probe = probe, .open = open, .gdal_driver = "VRT"}; }
 
 bool is_vrt(const Path& path) { return reads_vrts(find_reader(path)); }
+
+bool may_name_files(const Path& path) {
+  const Reader* reader = find_reader(path);
+  return reads_vrts(reader) || (reader != nullptr && reader->files_of_set);
+}
 
 std::vector<Path> images_behind(const Path& path) {
   std::vector<Path> images;
