@@ -53,7 +53,7 @@ function(normbake_plugin name)
 endfunction()
 
 normbake_plugin(oiio OpenEXR::OpenEXR PkgConfig::OIIO)
-normbake_plugin(gdal GDAL::GDAL PkgConfig::LIBTIFF TBB::tbb)
+normbake_plugin(gdal GDAL::GDAL PkgConfig::HDF5 PkgConfig::LIBTIFF TBB::tbb)
 if(astcenc_FOUND)
   normbake_plugin(astc astcenc::astcenc)
 endif()

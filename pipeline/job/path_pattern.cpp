@@ -18,12 +18,6 @@ bool has_index(std::string_view text) {
   return contains(text, "{x}") || contains(text, "{y}") || contains(text, "{z}");
 }
 
-std::string stem_of(Path path) {
-  if (const std::string extension = lower_case(path.extension().string()); extension == ".gz" || extension == ".zip")
-    path = path.stem();
-  return path.stem().string();
-}
-
 using Entries = std::vector<FolderListing::Entry>;
 
 /// Those that could match, sorted. A folder that is not there has none, but one that cannot be read is an error.
@@ -109,11 +103,21 @@ class Search {
     const bool could_lead_in_a_circle = is_any_depth && entry.is_link;
     if (entry.is_folder && !is_last && !could_lead_in_a_circle) {
       search(below / name, is_any_depth ? part : part + 1, std::move(fields));
-    } else if (!entry.is_folder && is_last && !is_side_file(name)) {
-      fields.set("stem", stem_of(name));
-      fields.set("dir", below.native());
-      found_.push_back({start_ / below / name, fields});
+    } else if (is_last) {
+      take(below, entry, part, std::move(fields));
     }
+  }
+
+  void take(const Path& below, const FolderListing::Entry& entry, size_t part, Fields fields) {
+    // A search that also enters the folder of an Arc/Info grid finds it there.
+    const bool enters_folders = part > 0 && parts_[part - 1] == "**";
+    if (entry.is_folder && enters_folders) return;
+    const Path path = start_ / below / entry.name;
+    const std::optional<Path> input = entry.is_folder ? grid_in_folder(path) : path;
+    if (!input || is_passed_over(*input, parts_[part])) return;
+    fields.set("stem", stem_of_input(*input));
+    fields.set("dir", below.native());
+    found_.push_back({*input, fields});
   }
 
   const Path& start_;
@@ -158,7 +162,8 @@ std::vector<InputMatch> InputPattern::find() const {
   Path start = tidy(find_in_any_case(folder_, fixed_));
   if (is_plain_path()) {
     if (start.empty()) start = ".";
-    return {{start, {{"stem", stem_of(start)}, {"dir", ""}}}};
+    start = grid_in_folder(start).value_or(start);
+    return {{start, {{"stem", stem_of_input(start)}, {"dir", ""}}}};
   }
   // As with brackets, names that really have the braces come first.
   std::vector<InputMatch> found = Search(start, rest_, captures_).run();

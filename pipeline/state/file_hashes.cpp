@@ -130,7 +130,7 @@ std::string FileHashes::signature_of(const std::vector<Path>& files, const ReadS
 
 std::vector<Path> FileHashes::files_behind(const Path& image, const ReadSettings& settings) {
   const std::vector<Path> siblings = siblings_of(image);
-  if (std::ranges::none_of(siblings, could_be_side_file) && !is_vrt(image)) return {image};
+  if (std::ranges::none_of(siblings, could_be_side_file) && !may_name_files(image)) return {image};
 
   // The signature, and then the files.
   const std::string key = key_of(RecordKind::image, image);
