@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pipeline/geo/fineness.h"
 #include "pipeline/geo/ground.h"
 
 namespace normbake {
@@ -23,7 +24,38 @@ constexpr std::array<std::array<double, 2>, 4> kTrials{{{0.4, 1.5}, {1.5, 0.4}, 
 /// From one pixel of a cell to the next, in s or t. Its first and last pixels are at 0 and 3.
 double step_in(const Rect& square) { return square.width > 1 ? 3.0 / (square.width - 1) : 0; }
 
+/// Leaves the filter a ratio of at least 4, and a whole one where it can, so that a block's mean stays exact.
+int reduction_for(double ratio) {
+  constexpr int kLeast = 3;
+  constexpr int kMost = 512;
+  const int largest = static_cast<int>(std::min<double>(ratio / 4 + 1e-6, kMost));
+  for (int factor = largest; factor >= std::max(kLeast, largest / 2); --factor) {
+    if (std::abs(std::remainder(ratio, factor)) < 1e-6 * ratio) return factor;
+  }
+  return largest >= kLeast ? largest : 1;
+}
+
 }  // namespace
+
+Sampling Sampling::of(const TileLayout& source, const OutputGrid& grid) {
+  const auto pixel = pixel_on(grid.anchor, source, GridExtent::of(grid.window).moved(grid.corner[0], grid.corner[1]));
+  if (!pixel) return {};
+  const Georeference& place = source.georeference.value();
+  const bool is_upright =
+      place.crs.definition == grid.anchor.crs.definition && !place.rotated() && !grid.anchor.rotated();
+  const auto curve_for = [&](double side) {
+    // The pixels of the output drift across the samples, and beat with them if that takes eight or more.
+    const double drift = std::abs(1 / side - 1);
+    const bool is_plain_shift = is_upright && drift < 1e-7;
+    if (drift <= 1.0 / 8 && !is_plain_shift) return Curve::even;
+    return side > 4.0 / 3 ? Curve::catmull_rom : Curve::lagrange;
+  };
+  const double ratio = 1 / std::ranges::max(*pixel);
+  return {.ratio = ratio,
+          .reduction = reduction_for(ratio),
+          .across = curve_for((*pixel)[0]),
+          .down = curve_for((*pixel)[1])};
+}
 
 /// A point in the source's pixels, and how many of those lie between output pixels there.
 struct Lattice::Spot {
@@ -38,7 +70,7 @@ struct Lattice::Spot {
 RowPath Cell::path_of(int column, int row) const {
   const double step = step_in(area);
   const double t = (row - area.y) * step;
-  const auto path = [&](const Axis& axis) { return AxisPath{axis.centre.along(t), axis.ratio.along(t), axis.widest}; };
+  const auto path = [&](const Axis& axis) { return AxisPath{axis.centre.along(t), axis.ratio.along(t), axis.filter}; };
   return {.x = path(x), .y = path(y), .first = column - area.x, .step = step};
 }
 
@@ -49,12 +81,12 @@ GridExtent Cell::centres_of(const Rect& part) const {
   return {x.centre.range_over(s, t), y.centre.range_over(s, t)};
 }
 
-Lattice::Lattice(const OutputGrid& grid, const Rect& reach, const TileLayout& source, int reduction, size_t most_cells)
+Lattice::Lattice(const OutputGrid& grid, const Rect& reach, const TileLayout& source, size_t most_cells)
     : grid_(grid),
       reach_(reach),
       source_(source.georeference.value()),
       source_size_(source.size),
-      reduction_(reduction),
+      sampling_(Sampling::of(source, grid)),
       most_cells_(most_cells),
       turn_(columns_in_turn(source_)) {
   if (turn_ && *turn_ < 1 << 30 && std::abs(*turn_ - std::round(*turn_)) < 0.1)
@@ -111,8 +143,8 @@ void Lattice::fit(const Rect& square, Cells& cells) const {
     for (size_t i = 0; i < kTrials.size(); ++i) {
       const auto [s, t] = kTrials[i];
       const Spot& spot = spots[kNodes + i];
-      fits &= std::abs(cell.x.centre.along(t).at(s) * reduction_ - spot.x) <= kTolerance * spot.x_ratio &&
-              std::abs(cell.y.centre.along(t).at(s) * reduction_ - spot.y) <= kTolerance * spot.y_ratio;
+      fits &= std::abs(cell.x.centre.along(t).at(s) * sampling_.reduction - spot.x) <= kTolerance * spot.x_ratio &&
+              std::abs(cell.y.centre.along(t).at(s) * sampling_.reduction - spot.y) <= kTolerance * spot.y_ratio;
     }
     if (fits) return cells.push_back(cell);
   } else if (square.width <= kLargestEmptySide && std::ranges::none_of(spots, &Spot::exists)) {
@@ -164,21 +196,23 @@ std::vector<Lattice::Spot> Lattice::spots_of(const Points& points) const {
 Cell Lattice::cell_through(const Rect& square, std::span<const Spot> nodes) const {
   const auto through = [&](double Spot::*quantity) {
     Bicubic::Nodes values{};
-    for (size_t i = 0; i < kNodes; ++i) values[i / 4][i % 4] = nodes[i].*quantity / reduction_;
+    for (size_t i = 0; i < kNodes; ++i) values[i / 4][i % 4] = nodes[i].*quantity / sampling_.reduction;
     return Bicubic(values);
   };
-  const auto axis = [&](double Spot::*centre, double Spot::*ratio, double widest) {
+  const auto axis = [&](double Spot::*centre, double Spot::*ratio, Curve curve, double widest) {
     const Bicubic ratios = through(ratio);
     // Rounding must not add a tap to a whole ratio.
     const double most = ratios.range_over({0, 3}, {0, 3}).high;
     const double tidy = std::abs(most - std::round(most)) < 1e-4 ? std::round(most) : most;
-    return Cell::Axis{through(centre), ratios, box_side(tidy, widest)};
+    return Cell::Axis{through(centre), ratios, {curve, box_side(tidy, widest)}};
   };
   // Near a pole a row is an arc. The mean over a long piece of it would lie beside the pixel.
   constexpr double kBoxesInTurn = 64;
   const bool has_arcs = turn_ && has_outline_;
-  const double widest = has_arcs ? std::clamp<double>(*turn_ / reduction_ / kBoxesInTurn, 1, kWidestBox) : kWidestBox;
-  return {square, axis(&Spot::x, &Spot::x_ratio, widest), axis(&Spot::y, &Spot::y_ratio, kWidestBox)};
+  const double widest =
+      has_arcs ? std::clamp<double>(*turn_ / sampling_.reduction / kBoxesInTurn, 1, kWidestBox) : kWidestBox;
+  return {square, axis(&Spot::x, &Spot::x_ratio, sampling_.across, widest),
+          axis(&Spot::y, &Spot::y_ratio, sampling_.down, kWidestBox)};
 }
 
 }  // namespace normbake

@@ -15,8 +15,8 @@ namespace normbake {
 struct Cell {
   struct Axis {
     Bicubic centre;
-    Bicubic ratio;      ///< samples from one pixel to the next
-    double widest = 1;  ///< of the filter's boxes
+    Bicubic ratio;  ///< samples from one pixel to the next
+    AxisFilter filter;
   };
 
   Rect area;
@@ -29,6 +29,16 @@ struct Cell {
   [[nodiscard]] GridExtent centres_of(const Rect& part) const;
 };
 
+/// How a source is resampled.
+struct Sampling {
+  double ratio = 1;   ///< about how many of its pixels lie between two of the output, along the axis that has fewer
+  int reduction = 1;  ///< a sample of the filter is the mean of so many pixels a side, which keeps its boxes small
+  Curve across = Curve::lagrange;
+  Curve down = Curve::lagrange;
+
+  [[nodiscard]] static Sampling of(const TileLayout& source, const OutputGrid& grid);
+};
+
 /// Where the pixels of an output grid lie in a source. PROJ gives a few points of each cell, and a cell is split until
 /// its polynomials are exact enough for slopes: down to single pixels, around a pole. Cells are fixed on the grid's
 /// anchor, so no pixel depends on who asks for what. Any thread may ask.
@@ -36,10 +46,10 @@ class Lattice {
  public:
   using Visitor = std::function<void(const Cell& cell, const Rect& part)>;
 
-  /// The source shows only within `reach` of the grid. A sample stands for `reduction` pixels a side of `source`.
-  /// Up to `most_cells` are remembered.
-  Lattice(const OutputGrid& grid, const Rect& reach, const TileLayout& source, int reduction, size_t most_cells);
+  /// The source shows only within `reach` of the grid. Up to `most_cells` are remembered.
+  Lattice(const OutputGrid& grid, const Rect& reach, const TileLayout& source, size_t most_cells);
 
+  [[nodiscard]] const Sampling& sampling() const { return sampling_; }
   /// Visits the cells in `area`, with their part of it. Pixels that have no place in the source have none.
   void visit(const Rect& area, const Visitor& visit) const;
   /// The source's columns in one turn round the world, if that is a whole number; else 0.
@@ -59,7 +69,7 @@ class Lattice {
   Rect reach_;
   Georeference source_;
   Size source_size_;
-  int reduction_;
+  Sampling sampling_;
   size_t most_cells_;
   std::optional<double> turn_;  ///< in the source's columns
   int period_ = 0;

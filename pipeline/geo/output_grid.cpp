@@ -6,8 +6,7 @@
 #include <cmath>
 
 #include "normbake/error.h"
-#include "pipeline/geo/ground.h"
-#include "pipeline/geo/projection.h"
+#include "pipeline/geo/fineness.h"
 
 namespace normbake {
 namespace {
@@ -24,14 +23,9 @@ std::string unit_of(const Crs& crs) {
   return crs.unit == 1 ? "metres" : fmt::format("units of {:g} m", crs.unit);
 }
 
-/// Four by four, spread over `extent`.
-Points spread_over(const GridExtent& extent) {
-  Points points;
-  for (const double down : {0.125, 0.375, 0.625, 0.875}) {
-    for (const double across : {0.125, 0.375, 0.625, 0.875})
-      points.add(extent.columns.low + across * extent.columns.length(), extent.rows.low + down * extent.rows.length());
-  }
-  return points;
+double to_three_digits(double number) {
+  const double exponent = std::floor(std::log10(number)) - 2;
+  return std::stod(fmt::format("{:.0f}e{:.0f}", number / std::pow(10, exponent), exponent));
 }
 
 /// Also if only PROJ's results show it, as for another spelling or a datum without a shift.
@@ -166,8 +160,7 @@ class GridChooser {
   void anchor_freely() {
     if (keeps_crs() && !settings_.resolution) return anchor_at(finest());
     const double side = finest_side();
-    const double third_digit = std::pow(10, std::floor(std::log10(side)) - 2);
-    const double round_side = std::stod(fmt::format("{:.0f}e{:.0f}", side / third_digit, std::log10(third_digit)));
+    const double round_side = to_three_digits(side);
     const std::array<double, 2> pixel = settings_.resolution.value_or(std::array{round_side, round_side});
     // The corner is that of the bounds, else of the data in its own CRS, else the CRS's origin.
     Georeference anchor = north_up(crs_, 0, 0, pixel);
@@ -225,10 +218,8 @@ class GridChooser {
     const double world = std::round(columns_in_turn(grid_.anchor).value());
     extent = extent.snapped(web_->tile_size);
     if (extent.columns.length() >= world) extent.columns = {0, world};
-    return extent.moved(-world * std::floor(extent.columns.low / world)).clipped({extent_of_all(), {0, world}});
+    return extent.moved(-world * std::floor(extent.columns.low / world)).clipped({{0, 2 * world}, {0, world}});
   }
-
-  [[nodiscard]] static ValueRange extent_of_all() { return {-HUGE_VAL, HUGE_VAL}; }
 
   void frame() {
     const GridExtent wanted = bounds_ ? bounds_on(grid_.anchor) : data_;
@@ -284,63 +275,9 @@ std::vector<Rect> OutputGrid::areas_of(const GridExtent& extent) const {
   return areas;
 }
 
-void sort_by_precedence(std::vector<TileLayer>& layers) {
-  // Grids in degrees are all measured at one latitude, that of the smallest, so that equal ones stay equal.
-  double latitude = 0;
-  double least_rows = HUGE_VAL;
-  for (const TileLayer& layer : layers) {
-    const Georeference& place = place_of(layer.layout);
-    const double rows = pixel_in_metres(place, 0)[1] * layer.layout.size.height;
-    const std::optional<double> own = middle_latitude(place, layer.layout.size);
-    if (own && rows < least_rows) std::tie(latitude, least_rows) = std::pair(*own, rows);
-  }
-  const auto pixel_area = [&](const TileLayer& layer) {
-    const auto [width, height] = pixel_in_metres(place_of(layer.layout), latitude);
-    return width * height;
-  };
-  std::ranges::sort(layers, std::greater(), pixel_area);
-  constexpr double kAlike = 0.98;
-  for (auto first = layers.begin(); first != layers.end();) {
-    const double limit = kAlike * pixel_area(*first);
-    const auto end =
-        std::find_if(first, layers.end(), [&](const TileLayer& layer) { return pixel_area(layer) < limit; });
-    std::ranges::sort(first, end, {}, [](const TileLayer& layer) { return layer.tiles.back(); });
-    first = end;
-  }
-}
-
 OutputGrid choose_grid(std::vector<TileLayer>& layers, const Tiles& tiles, const GridSettings& settings,
                        const std::optional<WebGrid>& web) {
   return GridChooser(layers, tiles, settings, web).choose();
-}
-
-std::optional<std::array<double, 2>> pixel_on(const Georeference& grid, const TileLayout& layer,
-                                              const GridExtent& region) {
-  constexpr double kStep = 1.0 / 16;  // of a pixel
-  const GridExtent all = GridExtent::of(Rect::of(layer.size));
-  Points points;
-  const auto add_steps = [&](const Points& starts) {
-    for (size_t i = 0; i < starts.size(); ++i) {
-      if (!all.columns.contains(starts.xs[i]) || !all.rows.contains(starts.ys[i])) continue;
-      points.add(starts.xs[i], starts.ys[i]);
-      points.add(starts.xs[i] + kStep, starts.ys[i]);
-      points.add(starts.xs[i], starts.ys[i] + kStep);
-    }
-  };
-  if (!region.empty()) add_steps(project(grid, place_of(layer), spread_over(region)));
-  if (points.size() == 0) add_steps(spread_over(all));
-  points = project(place_of(layer), grid, std::move(points));
-
-  std::vector<std::array<double, 2>> pixels;
-  for (size_t i = 0; i < points.size(); i += 3) {
-    const auto side = [&](size_t to) {
-      return std::hypot(points.xs[to] - points.xs[i], points.ys[to] - points.ys[i]) / kStep;
-    };
-    if (std::isnormal(side(i + 1) * side(i + 2))) pixels.push_back({side(i + 1), side(i + 2)});
-  }
-  if (pixels.empty()) return std::nullopt;
-  std::ranges::sort(pixels, {}, [](const std::array<double, 2>& pixel) { return pixel[0] * pixel[1]; });
-  return pixels[(pixels.size() - 1) / 2];
 }
 
 }  // namespace normbake

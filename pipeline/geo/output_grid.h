@@ -20,17 +20,9 @@ struct OutputGrid {
   [[nodiscard]] std::vector<Rect> areas_of(const GridExtent& extent) const;
 };
 
-/// Sorts layers so that the one that wins comes last: the finest, and among equals the one with the last tile.
-void sort_by_precedence(std::vector<TileLayer>& layers);
-
-/// `layers` are sorted. Those whose CRS is the output's in all but name are given that one. `tiles` are for messages.
-/// Throws if the settings do not fit the data.
+/// `layers` are sorted by precedence. Those whose CRS is the output's in all but name are given that one. `tiles` are
+/// for messages. Throws if the settings do not fit the data.
 [[nodiscard]] OutputGrid choose_grid(std::vector<TileLayer>& layers, const Tiles& tiles, const GridSettings& settings,
                                      const std::optional<WebGrid>& web);
-
-/// The typical width and height of a layer's pixel, in the columns and rows of `grid`, within `region` of that.
-/// Nothing if the layer has no place there.
-[[nodiscard]] std::optional<std::array<double, 2>> pixel_on(const Georeference& grid, const TileLayout& layer,
-                                                            const GridExtent& region = {});
 
 }  // namespace normbake

@@ -56,7 +56,12 @@ bool same_crs(const Crs& first, const Crs& second) {
 Crs web_mercator_for(const Crs& crs) {
   const Crs earth = Crs::web_mercator();
   if (crs.semi_major == 0 || std::abs(crs.semi_major / earth.semi_major - 1) < 0.005) return earth;
-  return crs_named(fmt::format("+proj=webmerc +a={} +es={} +type=crs", crs.semi_major, crs.eccentricity_squared));
+  // PROJ keeps its own Web Mercator for the Earth.
+  Crs other = crs_named(fmt::format("+proj=merc +R={}", crs.semi_major));
+  other.kind = Crs::Kind::web_mercator;
+  other.name = earth.name;
+  other.eccentricity_squared = crs.eccentricity_squared;
+  return other;
 }
 
 std::optional<double> turn_of(const Crs& crs) {

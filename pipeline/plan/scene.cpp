@@ -17,6 +17,11 @@ std::string describe_reading(const Job& job, const Surface& surface) {
   if (verdict.big_endian) text += ", big-endian";
   if (verdict.radii) text += ", stored as radii";
   if (verdict.overlap > 0 && !job.settings.tiles.overlap) text += fmt::format(", overlap {}", verdict.overlap);
+  if (const std::optional<Georeference>& place = surface.layout().georeference; place && surface.is_regridded()) {
+    text += fmt::format(", on {}x{} pixels from {:.10g}, {:.10g}", surface.size().width, surface.size().height,
+                        place->transform[0], place->transform[3]);
+    if (!place->crs.name.empty() && place->crs.name != "unknown") text += fmt::format(" in {}", place->crs.name);
+  }
   return text;
 }
 

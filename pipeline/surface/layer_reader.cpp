@@ -19,7 +19,7 @@ float cover_of(double void_share, const RowPath& path, int i, const SampleWindow
   const auto row = static_cast<ptrdiff_t>(std::floor(path.y.centre.at(s) + kRounding)) - voids.area.y;
   const auto cover = static_cast<float>(1 - void_share);
   if (voids.samples[row * voids.area.width + column] == 0) return std::max(cover, 0.5F);
-  const bool is_point = path.x.widest == 1 && path.y.widest == 1;
+  const bool is_point = path.x.filter.widest == 1 && path.y.filter.widest == 1;
   const bool is_halved = std::abs(void_share - 0.5) < kRounding;
   return is_point && !is_halved ? std::min(cover, 0.499F) : cover;
 }
@@ -62,14 +62,15 @@ void LayerReader::resample(const Cell& cell, const Rect& piece, PlaneView<double
   }
   std::vector<double> void_shares(is_complete ? 0 : width);
   for (int y = 0; y < piece.height; ++y) {
-    const RowPath path = cell.path_of(piece.x, piece.y + y);
-    filter_row({samples.data(), area}, path, layer_.curve(), {values.row(y), width});
+    RowPath path = cell.path_of(piece.x, piece.y + y);
+    filter_row({samples.data(), area}, path, {values.row(y), width});
     if (is_complete) {
       if (cover.data != nullptr) std::fill_n(cover.row(y), width, 1.0F);
       continue;
     }
     const SampleWindow voids{voids_.data(), area};
-    filter_row(voids, path, Curve::linear, void_shares);
+    path.x.filter.curve = path.y.filter.curve = Curve::linear;
+    filter_row(voids, path, void_shares);
     for (int i = 0; i < piece.width; ++i) {
       const float share = cover_of(void_shares[i], path, i, voids);
       if (cover.data != nullptr) {
@@ -86,7 +87,7 @@ std::span<double> LayerReader::load(const Rect& area) {
   const size_t count = area.size().pixels();
   if (samples_.size() < count + kWindowSlack) samples_.resize(count + kWindowSlack);
   std::fill_n(&samples_[count], kWindowSlack, 0);
-  const int factor = layer_.reduction();
+  const int factor = layer_.sampling().reduction;
   for (int y = 0; y < area.height; ++y) {
     const std::span<double> row(&samples_[y * width], width);
     if (factor == 1) {

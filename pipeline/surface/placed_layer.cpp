@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/resample/voids.h"
+#include "pipeline/geo/fineness.h"
 
 namespace normbake {
 namespace {
@@ -14,22 +15,6 @@ namespace {
 constexpr size_t kMostCells = 1 << 14;
 /// Of a window, so that it stays in the second cache.
 constexpr int64_t kMostSamples = 1 << 15;
-
-double ratio_of(const TileLayout& layout, const OutputGrid& grid) {
-  const auto pixel = pixel_on(grid.anchor, layout, GridExtent::of(grid.window).moved(grid.corner[0], grid.corner[1]));
-  return pixel ? 1 / std::ranges::max(*pixel) : 1;
-}
-
-/// Leaves the filter a ratio of at least 4, and a whole one where it can, so that a block's mean stays exact.
-int reduction_for(double ratio) {
-  constexpr int kLeast = 3;
-  constexpr int kMost = 1 << 12;
-  const int largest = static_cast<int>(std::min<double>(ratio / 4 + 1e-6, kMost));
-  for (int factor = largest; factor >= std::max(kLeast, largest / 2); --factor) {
-    if (std::abs(std::remainder(ratio, factor)) < 1e-6 * ratio) return factor;
-  }
-  return largest >= kLeast ? largest : 1;
-}
 
 Rect reach_on(const OutputGrid& grid, const TileLayout& layout, std::span<const GridExtent> tiles) {
   const auto pixel = pixel_on(grid.anchor, layout);
@@ -58,9 +43,8 @@ PlacedLayer::PlacedLayer(TileLayer layer, const OutputGrid& grid, std::span<cons
     : layer_(std::move(layer)),
       index_(layer_.layout.areas),
       reach_(reach_on(grid, layer_.layout, extents)),
-      ratio_(ratio_of(layer_.layout, grid)),
-      reduction_(reduction_for(ratio_)),
-      lattice_(grid, reach_, layer_.layout, reduction_, std::max<size_t>(kMostCells / count, 256)),
+
+      lattice_(grid, reach_, layer_.layout, std::max<size_t>(kMostCells / count, 256)),
       endless_(layer_.layout, lattice_.period()) {
   const Georeference& place = layer_.layout.georeference.value();
   const auto corner = corner_on_grid(place, layer_.layout.size, grid.anchor);
@@ -78,17 +62,15 @@ PlacedLayer::PlacedLayer(TileLayer layer, const OutputGrid& grid, std::span<cons
 
 Rect PlacedLayer::taps_of(const Cell& cell, const Rect& piece) {
   constexpr double kRounding = 1e-4;
-  const auto taps = [](const ValueRange& centres, double widest) {
-    return ValueRange{std::floor(centres.low - widest / 2 - kRounding) - 1,
-                      std::floor(centres.high - 0.5 + kRounding) - 1 + normbake::taps_of(widest)};
+  const auto taps = [](const ValueRange& centres, const AxisFilter& filter) {
+    return ValueRange{std::floor(centres.low - filter.widest / 2 - kRounding) - filter.lead(),
+                      std::floor(centres.high - 0.5 + kRounding) - filter.lead() + filter.taps()};
   };
   const GridExtent centres = cell.centres_of(piece);
-  return to_limited_rect({taps(centres.columns, cell.x.widest), taps(centres.rows, cell.y.widest)});
+  return to_limited_rect({taps(centres.columns, cell.x.filter), taps(centres.rows, cell.y.filter)});
 }
 
-Size PlacedLayer::reach_of(const Cell& cell) {
-  return {normbake::taps_of(cell.x.widest) - 2, normbake::taps_of(cell.y.widest) - 2};
-}
+Size PlacedLayer::reach_of(const Cell& cell) { return {cell.x.filter.reach(), cell.y.filter.reach()}; }
 
 Rect PlacedLayer::surroundings_of(const Cell& cell, const Rect& piece) {
   const Size reach = reach_of(cell);
@@ -103,7 +85,7 @@ void PlacedLayer::split(const Cell& cell, const Rect& piece, const Lattice::Visi
   const Rect taps = taps_of(cell, piece);
   const bool is_compact = taps.size().pixels() <= kMostSamples || piece.size().pixels() == 1;
   const bool may_go_round =
-      !is_compact && lattice_.period() > 0 && int64_t{taps.width} * reduction_ > lattice_.period();
+      !is_compact && lattice_.period() > 0 && int64_t{taps.width} * sampling().reduction > lattice_.period();
   if (!may_go_round && !has_tile_in(parts_under(taps))) return;
   if (is_compact) return visit(cell, piece);
   // Long rows are read faster.
@@ -119,7 +101,7 @@ void PlacedLayer::split(const Cell& cell, const Rect& piece, const Lattice::Visi
 std::vector<Rect> PlacedLayer::parts_under(const Rect& samples) const {
   const GridExtent extent = GridExtent::of(samples);
   const auto scaled = [&](const ValueRange& range) {
-    return ValueRange{range.low * reduction_, range.high * reduction_};
+    return ValueRange{range.low * sampling().reduction, range.high * sampling().reduction};
   };
   return endless_.parts_of(to_limited_rect({scaled(extent.columns), scaled(extent.rows)}));
 }
@@ -157,7 +139,8 @@ bool PlacedLayer::covers(const Rect& area) const {
   lattice_.visit(area, [&](const Cell& cell, const Rect& part) {
     const GridExtent centres = cell.centres_of(part);
     const auto under = [&](const ValueRange& range) {
-      return ValueRange{std::floor(range.low) * reduction_, (std::floor(range.high) + 1) * reduction_};
+      return ValueRange{std::floor(range.low) * sampling().reduction,
+                        (std::floor(range.high) + 1) * sampling().reduction};
     };
     if (has_all(to_limited_rect({under(centres.columns), under(centres.rows)}))) covered += part.size().pixels();
   });
@@ -171,8 +154,9 @@ std::string PlacedLayer::fingerprint(const Rect& area) const {
   }
   if (tiles.empty()) return {};
   const Georeference& place = layer_.layout.georeference.value();
-  std::string text = fmt::format(" [{} {} {} {} {}", place.crs.definition, fmt::join(place.transform, " "),
-                                 offset_.has_value(), reduction_, static_cast<int>(curve()));
+  std::string text =
+      fmt::format(" [{} {} {} {} {} {}", place.crs.definition, fmt::join(place.transform, " "), offset_.has_value(),
+                  sampling().reduction, static_cast<int>(sampling().across), static_cast<int>(sampling().down));
   for (const size_t tile : tiles) text += fmt::format(" {},{}", index_.area_of(tile).x, index_.area_of(tile).y);
   // Another PROJ, or a newly installed datum grid, may place the same pixels elsewhere.
   lattice_.visit({area.x + area.width / 2, area.y + area.height / 2, 1, 1}, [&](const Cell& cell, const Rect& pixel) {

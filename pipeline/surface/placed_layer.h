@@ -17,11 +17,7 @@ class PlacedLayer {
   [[nodiscard]] const Endless& endless() const { return endless_; }
   /// The layer's column and row at the grid's corner, if its pixels are the grid's and so are not resampled.
   [[nodiscard]] const std::optional<std::array<int, 2>>& offset() const { return offset_; }
-  /// About how many of its pixels lie between two of the output, along the axis that has fewer.
-  [[nodiscard]] double ratio() const { return ratio_; }
-  /// A sample of the filter is the mean of so many pixels a side, which keeps its boxes small.
-  [[nodiscard]] int reduction() const { return reduction_; }
-  [[nodiscard]] Curve curve() const { return ratio_ < 0.75 ? Curve::catmull_rom : Curve::lagrange; }
+  [[nodiscard]] const Sampling& sampling() const { return lattice_.sampling(); }
 
   /// Visits pieces of `area` so small that their samples make a compact window, if that holds any tile.
   void visit_pieces(const Rect& area, const Lattice::Visitor& visit) const;
@@ -49,8 +45,7 @@ class PlacedLayer {
   TileLayer layer_;
   TileIndex index_;
   Rect reach_;  ///< of the grid: it shows nowhere else
-  double ratio_;
-  int reduction_;
+
   Lattice lattice_;
   Endless endless_;
   std::optional<std::array<int, 2>> offset_;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/resample/blend.h"
+#include "pipeline/geo/fineness.h"
 
 namespace normbake {
 
@@ -15,8 +16,11 @@ Regrid::Regrid(std::vector<TileLayer> layers, const Tiles& tiles, const GridSett
     const PlacedLayer& placed = layers_.emplace_back(std::move(layers[i]), grid_, grid_.tiles[i], layers.size());
     const Georeference& place = placed.layer().layout.georeference.value();
     if (place.crs.definition != grid_.anchor.crs.definition || place.rotated() || grid_.anchor.rotated()) continue;
+    // A reduced sample on the rim may be void.
+    const Sampling& sampling = placed.sampling();
+    const double rim = sampling.reduction > 1 ? sampling.reduction / sampling.ratio : 0;
     for (const GridExtent& tile : grid_.tiles[i]) {
-      for (const Rect& area : grid_.areas_of(tile)) upright_.push_back(area);
+      for (const Rect& area : grid_.areas_of(tile.grown(-rim))) upright_.push_back(area);
     }
   }
   upright_index_.emplace(upright_);

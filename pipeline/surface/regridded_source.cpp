@@ -20,7 +20,7 @@ class RegriddedSource final : public Source {
  public:
   RegriddedSource(const Regrid& regrid, std::vector<SourcePtr> layers)
       : Source(regrid.grid().size), regrid_(regrid), layers_(std::move(layers)) {
-    for (const PlacedLayer& layer : regrid.layers()) ratio_ = std::max(ratio_, layer.ratio());
+    for (const PlacedLayer& layer : regrid.layers()) ratio_ = std::max(ratio_, layer.sampling().ratio);
   }
 
   [[nodiscard]] std::unique_ptr<RowReader> reader(BlockCache& cache) const override;
@@ -37,7 +37,8 @@ class RegriddedSource final : public Source {
   }
 
   [[nodiscard]] uint64_t block_bytes(const Rect& area) const override {
-    const Rect inside = area.clipped(Rect::of(size()));
+    // A reader is up to a strip ahead.
+    const Rect inside = Rect{area.x, area.y, area.width, area.height + strip_rows()}.clipped(Rect::of(size()));
     if (inside.empty()) return 0;
     std::set<std::tuple<const ImageFile*, int, int>> seen;
     uint64_t bytes = 0;
