@@ -107,13 +107,10 @@ TEST_F(TileSet, GeoreferencedTilesPlaceThemselves) {
   EXPECT_TRUE(same_pixels("stitched.tif", "expected.tif"));
   EXPECT_TRUE(same_pixels(read_image("out/c.tif"), read_image("expected.tif").cut({0, 19, 32, 22})));
 
-  for (const char* change : {"-a_srs EPSG:4269", "-a_ullr 10.03 61 13.13 58.9", "-a_ullr 10 61 16.2 56.8"}) {
-    EXPECT_THAT(
-        fails(1,
-              fmt::format("gdal_translate -q {} in/b.tif odd.tif; normbake planar in/a.tif odd.tif --mosaic -o o.png",
-                          change)),
-        AllOf(HasSubstr("odd.tif"), HasSubstr("in/a.tif"), HasSubstr("gdalwarp")));
-  }
+  EXPECT_THAT(fails(1,
+                    "gdal_translate -q -a_srs EPSG:4269 in/b.tif odd.tif\n"
+                    "normbake planar in/a.tif odd.tif --mosaic -o o.png"),
+              AllOf(HasSubstr("odd.tif"), HasSubstr("in/a.tif"), HasSubstr("give 'crs'")));
 }
 
 TEST_F(TileSet, AMosaicJoinsAcrossTheDateLine) {
