@@ -86,7 +86,7 @@ TEST_F(WebPyramid, APlaneHasItsNormalAtEveryZoom) {
   std::set<int> zooms;
   for (const Address& address : tiles_in("t")) {
     const Image tile = read_tile(address, "png");
-    if (tile.channels == 4 && address[0] > 13) continue;  // at the rim
+    if (tile.channels == 4 && address[0] > 14) continue;  // at the rim
     for (int i = 0; i < 256; ++i) {
       if (alpha_at(tile, i % 16, i / 16) < 1) continue;
       ASSERT_LT(degrees_between(normal_at(tile, i % 16, i / 16), {-0.3, 0.2, 1}), 0.1) << address[0];

@@ -17,20 +17,29 @@ int count_components(const Planes& planes) {
 }  // namespace
 
 /// One target's planes in a strip. The pixels at its sides are repeated, as the borders at a surface's edge want.
+/// Most rows have no void, and then share one mask, which spares the cache.
 class FinestLevel::StripPlanes {
  public:
   StripPlanes(const Planes& planes, Size size, std::array<int, 2> border)
       : planes_(planes),
         components_(count_components(planes)),
         border_(border),
-        rows_(border[0] + size.width + border[1], size.height * components_) {}
+        rows_(border[0] + size.width + border[1], size.height * components_),
+        ones_(border[0] + size.width + border[1], 1),
+        coverages_(size.height) {
+    std::fill_n(ones_[0], border[0] + size.width + border[1], 1.0F);
+  }
 
-  void store(int y, const PlaneRow& row) const {
+  /// Threads may store different rows at once.
+  void store(int y, const PlaneRow& row) {
+    coverages_[y] = {};
+    coverages_[y].add(row.values(kMaskPlane), row.width());
     int index = y * components_;
     for (const Plane* plane : planes_) {
-      for (int k = 0; k < plane->components; ++k) {
+      for (int k = 0; k < plane->components; ++k, ++index) {
+        if (is_all_ones(*plane, y)) continue;
         const float* values = row.values(*plane, k);
-        float* out = std::fill_n(rows_[index++], border_[0], values[0]);
+        float* out = std::fill_n(rows_[index], border_[0], values[0]);
         out = std::copy_n(values, row.width(), out);
         std::fill_n(out, border_[1], values[row.width() - 1]);
       }
@@ -43,17 +52,36 @@ class FinestLevel::StripPlanes {
     int index = y * components_;
     for (const Plane* plane : planes_) {
       PlaneRow::Components values{};
-      for (int k = 0; k < plane->components; ++k) values[k] = rows_[index++] + border_[0] + x;
+      for (int k = 0; k < plane->components; ++k, ++index)
+        values[k] = (is_all_ones(*plane, y) ? ones_[0] : rows_[index]) + border_[0] + x;
       row.add(*plane, values);
     }
     return row;
   }
 
+  [[nodiscard]] Coverage coverage_of(const Rect& area) const {
+    Coverage coverage;
+    for (int y = area.y; y < area.bottom(); ++y) {
+      if (coverages_[y].has_voids) {
+        coverage.add(row(area.x, y, area.width).values(kMaskPlane), area.width);
+      } else {
+        coverage.has_data = true;
+      }
+    }
+    return coverage;
+  }
+
  private:
+  [[nodiscard]] bool is_all_ones(const Plane& plane, int y) const {
+    return plane == kMaskPlane && !coverages_[y].has_voids;
+  }
+
   const Planes& planes_;
   int components_;
   std::array<int, 2> border_;
   Rows<float> rows_;
+  Rows<float> ones_;
+  std::vector<Coverage> coverages_;  ///< by row
 };
 
 FinestLevel::FinestLevel(const Pyramid& pyramid, uint32_t part, std::span<const TileWriter> writers)
@@ -136,7 +164,7 @@ MemoryNeeds FinestLevel::needs() const {
   return needs;
 }
 
-void FinestLevel::bake(const Strip& strip, const Rect& band, const Pass& pass, std::span<const StripPlanes> planes,
+void FinestLevel::bake(const Strip& strip, const Rect& band, const Pass& pass, std::span<StripPlanes> planes,
                        std::span<const SumImage> halves, Cancel cancel) const {
   std::vector<MapMaker> maps;
   std::vector<SumRows> sums;
@@ -168,10 +196,7 @@ void FinestLevel::write(const Strip& strip, const TreeTile& tile, size_t target,
   const auto row_at = [&](int y) {
     return planes.row(left, std::clamp(top + y, 0, strip.area.height - 1), size.width);
   };
-  Coverage coverage;
-  if (pyramid_.is_web()) {
-    for (int y = 0; y < size.height; ++y) coverage.add(row_at(y).values(kMaskPlane), size.width);
-  }
+  const Coverage coverage = pyramid_.is_web() ? planes.coverage_of({left, top, size.width, size.height}) : Coverage();
   writers_[target].write(tile, coverage, row_at, context);
 }
 

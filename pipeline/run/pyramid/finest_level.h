@@ -39,7 +39,7 @@ class FinestLevel {
   /// Without its borders.
   [[nodiscard]] Rect area_of(const TreeTile& tile) const;
   [[nodiscard]] Size largest_strip() const;
-  void bake(const Strip& strip, const Rect& band, const Pass& pass, std::span<const StripPlanes> planes,
+  void bake(const Strip& strip, const Rect& band, const Pass& pass, std::span<StripPlanes> planes,
             std::span<const SumImage> halves, Cancel cancel) const;
   void write(const Strip& strip, const TreeTile& tile, size_t target, const StripPlanes& planes,
              const PartContext& context) const;
