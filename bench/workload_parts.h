@@ -62,6 +62,7 @@ void add_new_gdal(Workload& workload, const std::string& name, const std::string
 // Each has a file of its own.
 void add_codecs(std::vector<Workload>& all);
 void add_cog(std::vector<Workload>& all);
+void add_grids(std::vector<Workload>& all);
 void add_jobs(std::vector<Workload>& all);
 void add_pyramids(std::vector<Workload>& all);
 void add_relief(std::vector<Workload>& all);

@@ -237,6 +237,7 @@ std::vector<Workload> make_workloads() {
   add_cog(all);
   add_pyramids(all);
   add_jobs(all);
+  add_grids(all);
   add_compression(all);
   add_batches(all);
   add_nightly_runs(all);
