@@ -57,11 +57,6 @@ using Vector = hn::Vec<Doubles>;
 
 HWY_INLINE Vector all(double value) { return hn::Set(Doubles(), value); }
 
-HWY_INLINE Vector evaluate(const Cubic& cubic, Vector s) {
-  const auto upper = hn::Add(all(cubic.c[2]), hn::Mul(s, all(cubic.c[3])));
-  return hn::Add(all(cubic.c[0]), hn::Mul(s, hn::Add(all(cubic.c[1]), hn::Mul(s, upper))));
-}
-
 /// At a share `t` of the way through a sample, how much the running sum holds of it and of the two on either side.
 struct Shares {
   static constexpr int kCount = 5;
@@ -106,73 +101,102 @@ struct Shares {
   HWY_ALIGN_MAX std::array<std::array<double, kMostLanes>, kCount> values;  // vectors cannot be members
 };
 
-/// `kLead` is the filter's.
-template <int kLead>
-HWY_INLINE void weigh_unit_boxes(const AxisPath& path, Vector s, int i, Taps& taps) {
+/// Its values for pixels [first, first + count) of a row. In a loop of their own, many are under way at once.
+void evaluate(const Cubic& given, int first, int count, double step, Batch& values) {
   const Doubles d;
-  const auto start = hn::Sub(evaluate(path.centre, s), all(0.5));
-  const auto sample = hn::Floor(start);
-  const Shares shares(path.filter.curve, hn::Sub(start, sample));
-  hn::Store(hn::Sub(sample, all(kLead)), d, &taps.first[i]);
-  // The box ends as far into the next sample. Columns come in whole groups, so the taps do.
-  HWY_UNROLL(8)
-  for (int k = 0; k < kLead * kGroup; ++k)
-    hn::Store(hn::Sub(shares.of(k + 1 - kLead), shares.of(k + 2 - kLead)), d, &taps.weights[k][i]);
-}
-
-HWY_INLINE void weigh_wide_boxes(const AxisPath& path, Vector s, int i, Taps& taps) {
-  const Doubles d;
-  const auto ratio = evaluate(path.ratio, s);
-  const auto eased = hn::Min(ratio, hn::Sub(hn::Add(ratio, ratio), all(kFullBoxRatio)));
-  const auto side = hn::Min(hn::Max(eased, all(1)), all(path.filter.widest));
-  const auto start = hn::Sub(evaluate(path.centre, s), hn::Mul(side, all(0.5)));
-  const auto sample = hn::Floor(start);
-  const auto end = hn::Add(hn::Sub(start, sample), side);
-  const auto samples_on = hn::Floor(end);
-  const Shares at_start(path.filter.curve, hn::Sub(start, sample));
-  const Shares at_end(path.filter.curve, hn::Sub(end, samples_on));
-  const auto scale = hn::Div(all(1), side);
-  const int lead = path.filter.lead();
-  hn::Store(hn::Sub(sample, all(lead)), d, &taps.first[i]);
-  for (int k = 0; k < taps.count; ++k) {
-    const int place = k + 2 - lead;
-    const auto held = hn::Sub(at_end.of(hn::Sub(all(place), samples_on)), at_start.of(place));
-    hn::Store(hn::Mul(held, scale), d, &taps.weights[k][i]);
+  const Cubic cubic = given;
+  auto pixels = hn::Iota(d, first);
+  for (int i = 0; i < count; i += lanes(d)) {
+    const auto s = hn::Mul(pixels, all(step));
+    const auto upper = hn::Add(all(cubic.c[2]), hn::Mul(s, all(cubic.c[3])));
+    hn::Store(hn::Add(all(cubic.c[0]), hn::Mul(s, hn::Add(all(cubic.c[1]), hn::Mul(s, upper)))), d, &values[i]);
+    pixels = hn::Add(pixels, all(lanes(d)));
   }
 }
 
-/// For pixels [first, first + count) of the row.
-void weigh(const AxisPath& given, int first, int count, double step, Taps& taps) {
+template <Curve kCurve>
+void weigh_unit_boxes(const Batch& centres, int count, Taps& taps) {
   const Doubles d;
-  const AxisPath path = given;
+  constexpr int kLead = AxisFilter{kCurve}.lead();
   for (int i = 0; i < count; i += lanes(d)) {
-    const auto s = hn::Mul(hn::Add(hn::Iota(d, 0), all(first + i)), all(step));
-    if (path.filter.widest > 1) {
-      weigh_wide_boxes(path, s, i, taps);
-    } else if (path.filter.curve == Curve::even) {
-      weigh_unit_boxes<2>(path, s, i, taps);
-    } else {
-      weigh_unit_boxes<1>(path, s, i, taps);
+    const auto start = hn::Sub(hn::Load(d, &centres[i]), all(0.5));
+    const auto sample = hn::Floor(start);
+    const Shares shares(kCurve, hn::Sub(start, sample));
+    hn::Store(hn::Sub(sample, all(kLead)), d, &taps.first[i]);
+    // The box ends as far into the next sample. Columns come in whole groups, so the taps do.
+    HWY_UNROLL(8)
+    for (int k = 0; k < kLead * kGroup; ++k)
+      hn::Store(hn::Sub(shares.of(k + 1 - kLead), shares.of(k + 2 - kLead)), d, &taps.weights[k][i]);
+  }
+}
+
+void weigh_wide_boxes(const Batch& centres, const Batch& ratios, AxisFilter filter, int count, Taps& taps) {
+  const Doubles d;
+  const int lead = filter.lead();
+  for (int i = 0; i < count; i += lanes(d)) {
+    const auto ratio = hn::Load(d, &ratios[i]);
+    const auto eased = hn::Min(ratio, hn::Sub(hn::Add(ratio, ratio), all(kFullBoxRatio)));
+    const auto side = hn::Min(hn::Max(eased, all(1)), all(filter.widest));
+    const auto start = hn::Sub(hn::Load(d, &centres[i]), hn::Mul(side, all(0.5)));
+    const auto sample = hn::Floor(start);
+    const auto end = hn::Add(hn::Sub(start, sample), side);
+    const auto samples_on = hn::Floor(end);
+    const Shares at_start(filter.curve, hn::Sub(start, sample));
+    const Shares at_end(filter.curve, hn::Sub(end, samples_on));
+    const auto scale = hn::Div(all(1), side);
+    hn::Store(hn::Sub(sample, all(lead)), d, &taps.first[i]);
+    for (int k = 0; k < taps.count; ++k) {
+      const int place = k + 2 - lead;
+      const auto held = hn::Sub(at_end.of(hn::Sub(all(place), samples_on)), at_start.of(place));
+      hn::Store(hn::Mul(held, scale), d, &taps.weights[k][i]);
     }
   }
 }
 
-/// Sums a group of neighbouring columns for each pixel. `kRows` is `down.count`, or 0 for any count.
-template <int kRows>
+/// For pixels [first, first + count) of the row.
+void weigh(const AxisPath& path, int first, int count, double step, Taps& taps) {
+  HWY_ALIGN_MAX Batch centres;
+  evaluate(path.centre, first, count, step, centres);
+  if (path.filter.widest > 1) {
+    HWY_ALIGN_MAX Batch ratios;
+    evaluate(path.ratio, first, count, step, ratios);
+    return weigh_wide_boxes(centres, ratios, path.filter, count, taps);
+  }
+  constexpr std::array kByCurve{weigh_unit_boxes<Curve::linear>, weigh_unit_boxes<Curve::lagrange>,
+                                weigh_unit_boxes<Curve::catmull_rom>, weigh_unit_boxes<Curve::even>};
+  kByCurve[static_cast<size_t>(path.filter.curve)](centres, count, taps);
+}
+
+/// For one group of columns: each pixel's four sums.
+using GroupSums = std::array<double, size_t{kBatch} * kGroup>;
+
+/// Sums the columns of `kGroups` neighbouring groups for each pixel. `kRows` is `down.count`, or 0 for any count.
+template <int kGroups, int kRows>
 void sum_columns(const double* HWY_RESTRICT samples, ptrdiff_t stride, const int32_t* HWY_RESTRICT corners,
-                 const Taps& down, int count, double* HWY_RESTRICT sums) {
-  const hn::CappedTag<double, kGroup> d;
+                 const Taps& down, int count, GroupSums* HWY_RESTRICT sums) {
+  constexpr int kColumns = kGroups * kGroup;
+  const hn::CappedTag<double, kColumns> d;
   const int rows = kRows > 0 ? kRows : down.count;
-  for (int i = 0; i < count; ++i) {
-    for (int column = 0; column < kGroup; column += lanes(d)) {
+  for (ptrdiff_t i = 0; i < count; ++i) {
+    HWY_ALIGN_MAX std::array<double, kColumns> columns;
+    for (int column = 0; column < kColumns; column += lanes(d)) {
       const double* top = samples + corners[i] + column;
       auto sum = hn::Mul(hn::LoadU(d, top), hn::Set(d, down.weights[0][i]));
       HWY_UNROLL(8)
       for (int k = 1; k < rows; ++k)
         sum = hn::Add(sum, hn::Mul(hn::LoadU(d, top + k * stride), hn::Set(d, down.weights[k][i])));
-      hn::Store(sum, d, sums + ptrdiff_t{i} * kGroup + column);
+      hn::Store(sum, d, &columns[column]);
     }
+    const hn::CappedTag<double, kGroup> g;
+    for (int column = 0; column < kColumns; column += lanes(g))
+      hn::Store(hn::Load(g, &columns[column]), g, &sums[column / kGroup][i * kGroup + column % kGroup]);
   }
+}
+
+template <int kGroups>
+auto column_summer(int rows) {
+  if (rows == 4) return sum_columns<kGroups, 4>;
+  return rows == 6 ? sum_columns<kGroups, 6> : sum_columns<kGroups, 0>;
 }
 
 /// Adds one group of columns, from tap `tap` on.
@@ -199,7 +223,7 @@ void filter_pixels(const SampleWindow& window, const RowPath& path, std::span<do
   across.count = divide_up(path.x.filter.taps(), kGroup) * kGroup;  // the added taps weigh 0
   down.count = path.y.filter.taps();
   HWY_ALIGN_MAX std::array<int32_t, kBatch> corners;
-  HWY_ALIGN_MAX std::array<double, size_t{kBatch} * kGroup> sums{};
+  HWY_ALIGN_MAX std::array<GroupSums, 2> sums{};
   HWY_ALIGN_MAX Batch totals;
   for (int done = 0; done < std::ssize(out); done += kBatch) {
     const int count = std::min(kBatch, static_cast<int>(out.size()) - done);
@@ -210,10 +234,12 @@ void filter_pixels(const SampleWindow& window, const RowPath& path, std::span<do
       const auto row = hn::Sub(hn::Load(d, &down.first[i]), all(window.area.y));
       hn::Store(hn::DemoteTo(indices, hn::Add(hn::Mul(row, all(stride)), column)), indices, &corners[i]);
     }
-    for (int tap = 0; tap < across.count; tap += kGroup) {
-      const auto sum = down.count == 4 ? sum_columns<4> : down.count == 6 ? sum_columns<6> : sum_columns<0>;
+    for (int tap = 0; tap < across.count; tap += 2 * kGroup) {
+      const bool is_pair = tap + kGroup < across.count;
+      const auto sum = is_pair ? column_summer<2>(down.count) : column_summer<1>(down.count);
       sum(window.samples + tap, stride, corners.data(), down, count, sums.data());
-      add_group(sums.data(), across, tap, count, totals);
+      add_group(sums[0].data(), across, tap, count, totals);
+      if (is_pair) add_group(sums[1].data(), across, tap + kGroup, count, totals);
     }
     std::copy_n(totals.begin(), count, out.begin() + done);
   }

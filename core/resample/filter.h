@@ -37,7 +37,7 @@ struct AxisFilter {
   double widest = 1;  ///< of the boxes, at most `kWidestBox`
 
   /// How many taps lie before the sample in which a box starts.
-  [[nodiscard]] int lead() const { return curve == Curve::even ? 2 : 1; }
+  [[nodiscard]] constexpr int lead() const { return curve == Curve::even ? 2 : 1; }
   [[nodiscard]] int taps() const { return static_cast<int>(std::ceil(widest)) + 2 * lead() + 1; }
   /// How far a tap may lie from a sample in the box.
   [[nodiscard]] int reach() const { return taps() - lead() - 1; }

@@ -54,6 +54,16 @@ void LayerReader::resample(const Cell& cell, const Rect& piece, PlaneView<double
   const bool is_complete = !has_voids(samples);
   if (!is_complete) {
     if (range_of(samples).empty()) return;
+    // Voids are dear, and most lie at one end of a long piece.
+    constexpr int kShortPiece = 48;
+    if (piece.width > kShortPiece) {
+      for (int x = 0; x < piece.width; x += kShortPiece) {
+        const Rect part = Rect{piece.x + x, piece.y, kShortPiece, piece.height}.clipped(piece);
+        resample(cell, part, {values.data + x, part.size(), values.stride},
+                 {cover.data != nullptr ? cover.data + x : nullptr, part.size(), cover.stride});
+      }
+      return;
+    }
     area = PlacedLayer::surroundings_of(cell, piece);
     samples = load(area);
     voids_.resize(samples.size() + kWindowSlack);

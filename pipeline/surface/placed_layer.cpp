@@ -1,6 +1,6 @@
 #include "pipeline/surface/placed_layer.h"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <cmath>
 #include <set>
@@ -154,9 +154,9 @@ std::string PlacedLayer::fingerprint(const Rect& area) const {
   }
   if (tiles.empty()) return {};
   const Georeference& place = layer_.layout.georeference.value();
-  std::string text =
-      fmt::format(" [{} {} {} {} {} {}", place.crs.definition, fmt::join(place.transform, " "), offset_.has_value(),
-                  sampling().reduction, static_cast<int>(sampling().across), static_cast<int>(sampling().down));
+  std::string text = fmt::format(" [{} {} {} {} {}", place.crs.definition, offset_.has_value(), sampling().reduction,
+                                 static_cast<int>(sampling().across), static_cast<int>(sampling().down));
+  for (const double term : place.transform) text += fmt::format(" {}", term);
   for (const size_t tile : tiles) text += fmt::format(" {},{}", index_.area_of(tile).x, index_.area_of(tile).y);
   // Another PROJ, or a newly installed datum grid, may place the same pixels elsewhere.
   lattice_.visit({area.x + area.width / 2, area.y + area.height / 2, 1, 1}, [&](const Cell& cell, const Rect& pixel) {

@@ -1,6 +1,6 @@
 #include "pipeline/surface/regrid.h"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include "core/resample/blend.h"
 #include "pipeline/geo/fineness.h"
@@ -63,8 +63,9 @@ bool Regrid::covers(const Rect& area) const {
 
 std::string Regrid::fingerprint(const Rect& area) const {
   const Rect blended = blended_area(area);
-  std::string text = fmt::format(" {} {} {} {} {} {}", fmt::join(grid_.anchor.transform, " "),
-                                 fmt::join(grid_.corner, " "), blended.x, blended.y, blended.width, blended.height);
+  std::string text = fmt::format(" {} {} {} {} {} {}", grid_.corner[0], grid_.corner[1], blended.x, blended.y,
+                                 blended.width, blended.height);
+  for (const double term : grid_.anchor.transform) text += fmt::format(" {}", term);
   for (const PlacedLayer& layer : layers_) text += layer.fingerprint(blended);
   return text;
 }
