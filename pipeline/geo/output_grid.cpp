@@ -46,6 +46,13 @@ Georeference north_up(const Crs& crs, double x, double y, const std::array<doubl
           crs};
 }
 
+/// Grids that have samples on a pole reach past it, where new pixels would have no latitude.
+GridExtent between_poles(const GridExtent& extent, const Georeference& grid) {
+  if (grid.crs.kind != Crs::Kind::geographic) return extent;
+  const double pole = std::numbers::pi / 2 / grid.crs.unit;
+  return extent.clipped({extent.columns, {grid.pixel_at(0, pole)[1], grid.pixel_at(0, -pole)[1]}});
+}
+
 class GridChooser {
  public:
   GridChooser(std::vector<TileLayer>& layers, const Tiles& tiles, const GridSettings& settings,
@@ -139,6 +146,7 @@ class GridChooser {
       all.insert(all.end(), own.begin(), own.end());
     }
     data_ = join_extents(anchor, all);
+    if (anchor.transform != finest().transform) data_ = between_poles(data_, anchor);
     if (data_.empty()) throw_out_of_reach();
   }
 
@@ -165,7 +173,8 @@ class GridChooser {
     // The corner is that of the bounds, else of the data in its own CRS, else the CRS's origin.
     Georeference anchor = north_up(crs_, 0, 0, pixel);
     if (bounds_ || keeps_crs()) {
-      const GridExtent extent = bounds_ ? bounds_on(anchor) : extent_on(anchor, finest(), layers_.back().layout.size);
+      const GridExtent extent =
+          bounds_ ? bounds_on(anchor) : between_poles(extent_on(anchor, finest(), layers_.back().layout.size), anchor);
       anchor = anchor.from(extent.columns.low, extent.rows.low);
     }
     anchor_at(anchor);

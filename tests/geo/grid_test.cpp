@@ -110,6 +110,17 @@ TEST_F(Grid, AWorldWraps) {
   EXPECT_NEAR(static_cast<double>(voids) / static_cast<double>(oval.size.pixels()), 1 - 2 / std::numbers::pi, 0.01);
 }
 
+TEST_F(Grid, AWorldWithSamplesOnThePolesEndsThere) {
+  write_hills("world", {degrees(), -185, 95, 10, {37, 19}});
+  EXPECT_THAT(ok("normbake info world.asc --resolution 5"), HasSubstr("on 72x36 pixels from -180, 90"));
+}
+
+TEST_F(Grid, AProjectionsParameterIsNotLost) {
+  write_hills("a", {{"EPSG:4326", degrees().unit_vector_at}, 20, -30, 0.001, {40, 40}});
+  ok("normbake planar a.asc --crs '+proj=laea +lat_0=-30 +lon_0=20 +R_A +ellps=WGS84' -o o.tif");
+  EXPECT_THAT(ok("gdalsrsinfo -o proj4 o.tif"), HasSubstr("+R_A"));
+}
+
 TEST_F(Grid, PackedTilesAreResampledAsHeights) {
   // A ramp of 3.3 m a pixel, across which green overflows into red.
   for (const int tile : {0, 1}) {
