@@ -3,12 +3,13 @@
 #include <gdal_priv.h>
 #include <ogr_spatialref.h>
 
+#include <cmath>
 #include <limits>
 #include <map>
 #include <memory>
 #include <mutex>
 
-#include "pipeline/formats/gdal/gdal_scope.h"
+#include "pipeline/formats/gdal/gdal_dataset.h"
 #include "pipeline/formats/tiff/geotiff_tags.h"
 #include "pipeline/formats/tiff/tiff_handle.h"
 
@@ -103,6 +104,19 @@ OGRSpatialReference read_back(const GeoKeys& keys) {
   return crs;
 }
 
+/// Whether they give a point near the origin the same longitude and latitude. Keys may drop a projection's parameter.
+bool project_alike(const OGRSpatialReference& first, const OGRSpatialReference& second) {
+  if (first.IsProjected() == 0 || first.IsSame(&second) != 0) return true;
+  const auto unprojected = [&](const OGRSpatialReference& crs) {
+    std::array point{first.GetProjParm(SRS_PP_FALSE_EASTING) + 1e5, first.GetProjParm(SRS_PP_FALSE_NORTHING) + 1e5};
+    normbake_unproject(read_crs({}, &crs).definition, std::span(point).first(1), std::span(point).last(1));
+    return point;
+  };
+  const std::array a = unprojected(first);
+  const std::array b = unprojected(second);
+  return !(std::hypot(a[0] - b[0], a[1] - b[1]) > 1e-7);
+}
+
 GeoKeys encode_keys(std::string_view definition) {
   const GdalScope scope;
   OGRSpatialReference crs = parse(definition);
@@ -112,7 +126,7 @@ GeoKeys encode_keys(std::string_view definition) {
   // Keys may lose names, but where they fail, they lose the projection or everything.
   const bool suffice = kept.IsProjected() == crs.IsProjected() && kept.IsGeographic() == crs.IsGeographic() &&
                        kept.IsDerivedGeographic() == crs.IsDerivedGeographic();
-  if (suffice) return usual;
+  if (suffice && project_alike(crs, kept)) return usual;
   for (const char* format : {"FORMAT=WKT1_ESRI", "FORMAT=WKT2_2018"}) {
     GeoKeys keys = keys_with_citation(crs, format);
     if (read_back(keys).IsSame(&crs) != 0) return keys;
