@@ -89,10 +89,10 @@ bool is_listable_folder(const Path& path) {
 }
 
 bool holds_point_list(const Path& path) {
-  constexpr size_t kHeadBytes = 256;
+  constexpr size_t kListHeadBytes = 256;
   const Writer* writer = find_writer(path);
   if (writer == nullptr || writer->kind != Writer::Kind::point_list) return false;
-  return is_point_list(File::for_reading(path).read_text(kHeadBytes));
+  return is_point_list(File::for_reading(path).read_text(kListHeadBytes));
 }
 
 bool is_image(const Path& path) {
