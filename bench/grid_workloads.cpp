@@ -39,9 +39,9 @@ Workload mixed_mosaic() {
 
 }  // namespace
 
-void add_grids(std::vector<Workload>& workloads) {
-  workloads.push_back(reprojection());
-  workloads.push_back(mixed_mosaic());
+void add_grids(std::vector<Workload>& all) {
+  all.push_back(reprojection());
+  all.push_back(mixed_mosaic());
 }
 
 }  // namespace normbake::bench

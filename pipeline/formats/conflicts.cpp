@@ -30,9 +30,9 @@ std::optional<Conflict> alpha_conflict(const Writer& writer, const OutputSetting
   if ((!is_asked_for && !is_fourth_value) || holds_alpha(writer, settings)) return std::nullopt;
   const BlockCodec* codec = codec_for(writer, settings);
   const std::string& holder = codec != nullptr ? codec->name : writer.name;
-  const std::string remedy = codec != nullptr ? "'compression: none'" : "another format";
+  const std::string remedy = codec != nullptr ? "'codec: none'" : "another format";
   if (is_fourth_value) return Conflict{{"map"}, holder + " has no fourth channel; list three values, or use " + remedy};
-  return Conflict{{"alpha", "compression"}, holder + " has no alpha; use 'alpha: none' or " + remedy};
+  return Conflict{{"alpha", "codec", "compression"}, holder + " has no alpha; use 'alpha: none' or " + remedy};
 }
 
 std::optional<Conflict> height_bytes_conflict(const Writer& writer, const OutputSettings& settings) {

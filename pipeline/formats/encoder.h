@@ -32,6 +32,7 @@ struct OutputLayout {
   int band_rows = 0;  ///< at every level; a power of two, 16 or more
   std::string description;
   std::optional<Georeference> georeference;
+  std::optional<ValueMap> metres;  ///< from the samples of georeferenced elevation, as they are stored
 
   /// What its rows must have.
   [[nodiscard]] Planes planes() const {

@@ -141,6 +141,12 @@ Voids voids_of(const OutputLayout& layout) {
   return layout.georeference && !layout.packing.has_alpha ? Voids::mask : Voids::none;
 }
 
+ValueMap metres_of(const OutputRecord& record, Depth depth) {
+  if (!record.stretch) return {};
+  const double largest_code = depth == Depth::u8 ? 255 : 65535;
+  return {.scale = (record.stretch->high - record.stretch->low) / largest_code, .offset = record.stretch->low};
+}
+
 /// The same ground in fewer pixels.
 BakeTraits resized(BakeTraits bake, Size size) {
   const double across = static_cast<double>(bake.size.width) / size.width;
@@ -214,6 +220,8 @@ OutputLayout plan_layout(const Path& path, const OutputSettings& given, const Ba
     layout.voids = voids_of(layout);
     layout.mask = settings.content.sole_map()->mask;
   }
+  const bool is_dem = layout.georeference && bake.is_elevation && settings.content.is(kHeightPlane);
+  if (is_dem && settings.height_bytes() == nullptr) layout.metres = metres_of(record, layout.packing.depth);
   if (writer.band_rows != nullptr) layout.band_rows = writer.band_rows(layout);
   return layout;
 }

@@ -50,6 +50,7 @@ std::vector<RefusedFormat> refused_formats() {
       {"HF2", kTranslate, "HF2\0"sv, {".hfz"}},
       {"a Leveller terrain", kTranslate, "trrn"},
       {"MBTiles", kTranslate, "", {".mbtiles"}},
+      {"a PMTiles archive", "bake the tiles into a folder too, and name that", "PMTiles"},
       {"GIF", kPicture, "GIF8"},
       {"AVIF or HEIF", kPicture, "", {".avif", ".heic", ".heif"}},
       {"JPEG XL", "convert it: djxl FILE heights.png", "", {".jxl"}},

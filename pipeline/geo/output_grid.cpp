@@ -112,8 +112,9 @@ class GridChooser {
     if (bounds.west >= bounds.east) throw Error("in 'bounds', west lies east of east; give west, south, east, north");
     const bool passes_pole = crs.kind == Crs::Kind::geographic && std::max(-bounds.south, bounds.north) > 0.26 * *turn;
     if (passes_pole || (turn && bounds.east - bounds.west > 1.1 * *turn)) {
-      throw Error(fmt::format("'bounds' reach beyond the world; give west, south, east, north in {}, or their 'crs'",
-                              unit_of(crs)));
+      throw Error(fmt::format(
+          "'bounds' reach beyond the world; give west, south, east, north in {}, the unit of the output's CRS",
+          unit_of(crs)));
     }
     return {{bounds.west, bounds.east - bounds.west, 0, bounds.north, 0, bounds.south - bounds.north}, crs};
   }
@@ -218,7 +219,7 @@ class GridChooser {
     const GridExtent data = extent_on(coordinates_of(bounds_->crs), finest(), layers_.back().layout.size);
     throw Error(
         fmt::format("'bounds' hold none of the data, which lies at {:.8g},{:.8g},{:.8g},{:.8g}; give west, "
-                    "south, east, north in {}, or their 'crs'",
+                    "south, east, north in {}, the unit of the output's CRS",
                     data.columns.low, data.rows.low, data.columns.high, data.rows.high, unit_of(bounds_->crs)));
   }
 
@@ -235,6 +236,11 @@ class GridChooser {
     require_data_in(wanted);
     GridExtent window = bounds_ ? wanted.snapped(1) : wanted.rounded().snapped(1);
     if (web_) window = web_tiles_of(wanted);
+    // A world whose last column repeats its first must not become more than one turn of coarser pixels.
+    if (!web_ && !bounds_ && is_world() && grid_.anchor.transform != finest().transform) {
+      const double turn = std::ceil(columns_in_turn(grid_.anchor).value_or(HUGE_VAL) - 1e-6);
+      window.columns.high = std::min(window.columns.high, window.columns.low + turn);
+    }
     if (window.columns.length() == 0 || window.rows.length() == 0) throw_out_of_reach();
 
     GridExtent whole = window;

@@ -48,6 +48,7 @@ ValueMap unpacking(const ImageFile& file, const OutputRecord& record, const Map&
 SampleRecipe recipe_for(const ImageFile& file, int channel, const OutputRecord& record, const Map* map) {
   SampleRecipe recipe = unit_recipe(file, channel);
   if (map != nullptr) recipe.map = recipe.map.then(unpacking(file, record, *map));
+  if (const std::optional<double> nodata = file.metadata.nodata) recipe.nodata = {*nodata, static_cast<float>(*nodata)};
   return recipe;
 }
 

@@ -31,6 +31,9 @@ class Glob {
   /// reaches files outside that too. A slash at its end stands for all below.
   Glob(const Path& folder, const std::string& text);
 
+  /// From now on it also matches what the other does, where its own text matches nothing.
+  void add(const Glob& other) { wild_.push_back(other.literal_); }
+
   [[nodiscard]] const std::string& text() const { return text_; }
   /// The indices of those that match, in order. Brackets and braces are plain text if a file really has them.
   [[nodiscard]] std::vector<size_t> choose(const GlobCandidates& candidates) const;

@@ -7,6 +7,7 @@
 #include "pipeline/job/captures.h"
 #include "pipeline/job/job_checks.h"
 #include "pipeline/job/job_reader.h"
+#include "pipeline/job/name_matcher.h"
 #include "pipeline/job/pyramid_outputs.h"
 #include "pipeline/kernels/kernel_table.h"
 
@@ -234,7 +235,10 @@ class JobReader {
   [[nodiscard]] std::optional<OutputTemplate> roughness_image(const OutputSettings& output, const Layer& layer) const {
     const Place* place = layer.where_set("roughness");
     if (place == nullptr || output.roughness.image.empty() || !output.holds(kRoughnessPlane)) return std::nullopt;
-    return template_at(*place, output.roughness.image);
+    const std::string& path = output.roughness.image;
+    if (contains(path, "*") || start_of_alternatives(path) != std::string::npos)
+      throw Error(*place, "'roughness' names one image for each input; write {stem} or a capture, not wildcards");
+    return template_at(*place, path);
   }
 
   Job job_;

@@ -11,10 +11,15 @@ namespace {
 void read_globs(const std::vector<Value::Ptr>& items, const JobFile& file, Faults& faults, std::vector<Glob>& globs) {
   for (const Value::Ptr& item : items) {
     faults.attempt(item->text, [&] {
-      const std::string& text = path_text(*item);
+      std::string text = path_text(*item);
+      for (const std::string& capture : captures_in(text)) text = replace_all(text, capture, "*");
       // In an included file too, "**/old/*" means any folder of the job's, and not those above it.
       const Path folder = text.starts_with("**") ? file.folder : file.folder_of(item->place);
       globs.push_back(at_place(item->place, [&] { return Glob(folder, text); }));
+      const bool may_name_a_folder = text.find_first_of("*?") == std::string::npos && !Path(text).has_extension();
+      if (!may_name_a_folder || text.ends_with('/') || text.ends_with('\\')) return;
+      const bool is_a_name = text.find_first_of("/\\") == std::string::npos;
+      globs.back().add(is_a_name ? Glob(file.folder, "**/" + text + "/") : Glob(folder, text + "/"));
     });
   }
 }

@@ -99,8 +99,9 @@ void check_pyramid_output(const Job& job, const JobOutput& output) {
   if (format_of(name, output.settings).kind == Writer::Kind::point_list)
     refuse("a point list has no levels or borders; name an image");
   const int side = job.settings.tiles.tile_size.value_or(kUsualWebTileSize);
-  if (is_web && output.settings.output.resize.of({side, side}) != Size{side, side})
-    refuse("a web pyramid has no use for 'resize'; give 'tile_size' or 'zoom'");
+  const bool is_resized = output.settings.output.resize.of({side, side}) != Size{side, side};
+  if (is_resized && is_web) refuse("a web pyramid has no use for 'resize'; give 'tile_size' or 'zoom'");
+  if (is_resized && name.has("{level}")) refuse("a quadtree's levels are its reduced sizes; drop 'resize'");
   if (has_touching_numbers(name)) refuse("different tiles would get one name; put / or _ between their numbers");
   if (job.names_one_file(name) && (job.settings.tiles.mosaic || any_input_has(job, "{x}")))
     refuse("a tile set is cut anew, so the new tiles have no {stem}; drop it");

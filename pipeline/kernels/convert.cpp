@@ -14,14 +14,15 @@ struct Convert {
   std::array<Edge, 2> edge{};
 };
 
-/// What the input would record if normbake had made it.
-OutputRecord record_of_input(const Convert& own, const VectorChannels& channels, const VectorVerdict& verdict) {
+/// What the input would record if normbake had made it. The verdict is of the picture after `flip_y`.
+OutputRecord record_of_input(const Convert& own, const VectorChannels& channels, const VectorVerdict& verdict,
+                             bool flip_y) {
   OutputRecord record = channels.record.value_or(OutputRecord{.knows_convention = false});
   record.vectors = format_of(channels, verdict);
   if (own.convention) {
     record.vectors.convention = *own.convention;
   } else if (verdict.green != 0) {
-    record.vectors.convention = verdict.green > 0 ? Convention::opengl : Convention::directx;
+    record.vectors.convention = (verdict.green > 0) != flip_y ? Convention::opengl : Convention::directx;
   }
   record.knows_convention |= own.convention || verdict.green != 0;
   return record;
@@ -37,7 +38,7 @@ std::string describe_convention(const Convert& own, const VectorChannels& channe
 KernelSetup set_up(const Settings& settings, const KernelInput& input) {
   const auto& own = settings.own<Convert>();
   const VectorChannels channels = VectorChannels::of(*input.first_file);
-  const OutputRecord record = record_of_input(own, channels, input.verdict.vectors);
+  const OutputRecord record = record_of_input(own, channels, input.verdict.vectors, settings.read.flip_y);
   if (!record.knows_convention && input.demands.known_convention) {
     throw Error(
         "its pixels do not show whether its green points up or down; give 'input_convention' as opengl or directx, or "
@@ -52,6 +53,9 @@ KernelSetup set_up(const Settings& settings, const KernelInput& input) {
                           .flat_within = channels.full_scale > 1 ? 1.01 / channels.full_scale : 0,
                           .strength = strength,
                           .edges = {.x = {own.edge[0]}, .y = {own.edge[1]}}};
+  // Upside down, a slope to the top leans to the bottom.
+  const bool is_directx = record.vectors.plain_convention() == Convention::directx;
+  if (settings.read.flip_y) convert.stored.convention = is_directx ? Convention::opengl : Convention::directx;
   if (input.demands.tangent_space || strength != 1 || own.strength.is_tilt) {
     convert.if_facing_away =
         "its normals are in object space, so they have no slopes and need their sign; leave out 'strength', 'tilt' and "

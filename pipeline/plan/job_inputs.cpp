@@ -23,18 +23,16 @@ void drop_excluded(const Job& job, std::vector<InputMatch>& matches) {
   std::erase_if(matches, [](const InputMatch& match) { return match.path.empty(); });
 }
 
-/// For inputs that are the same kind of file as the outputs, so that only their names tell them apart.
-void drop_outputs_of_the_others(const Job& job, std::vector<InputMatch>& matches) {
-  std::unordered_set<std::string> outputs;
-  for (const InputMatch& match : matches) {
-    const Path own = absolute_path(match.path).lexically_normal();
+Path identity_of(const Path& path) { return absolute_path(path).lexically_normal(); }
+
+/// Where `job` would write for these inputs. One that would replace itself is left out, to be refused with the reason.
+void add_outputs(const Job& job, const std::vector<InputMatch>& inputs, std::unordered_set<std::string>& outputs) {
+  for (const InputMatch& input : inputs) {
     for (const JobOutput& output : job.outputs) {
-      const Path path = absolute_path(output.path.expand(match.fields)).lexically_normal();
-      if (path != own) outputs.insert(path);  // else it is refused later, with the reason
+      const Path path = identity_of(output.path.expand(input.fields));
+      if (path != identity_of(input.path)) outputs.insert(path);
     }
   }
-  std::erase_if(
-      matches, [&](const InputMatch& match) { return outputs.contains(absolute_path(match.path).lexically_normal()); });
 }
 
 /// One list for each text of the captures that name sets, whatever its letter case.
@@ -147,8 +145,7 @@ std::vector<InputMatch> JobInputs::find_files(const Job& job, const JobInput& in
     throw Error(input.place, error.what());
   }
   if (!input.pattern.is_plain_path() && job.kernel->input == InputRole::normals) {
-    std::erase_if(matches, [&](const InputMatch& match) { return provenance_(match.path) == Provenance::built; });
-    drop_outputs_of_the_others(job, matches);
+    std::erase_if(matches, [&](const InputMatch& match) { return is_output_by_name(match.path); });
   } else if (!input.pattern.is_plain_path()) {
     std::erase_if(matches, [&](const InputMatch& match) { return is_output(match.path); });
   } else if (unused_capture(job, input) && !is_there(matches[0].path)) {
@@ -162,6 +159,30 @@ bool JobInputs::is_output(const Path& path) const {
   const Provenance known = provenance_(path);
   if (known == Provenance::built) return true;
   return output_names_.could_make(path) && cannot_be_heights(path, known == Provenance::built_and_touched);
+}
+
+bool JobInputs::is_output_by_name(const Path& path) const {
+  const Provenance known = provenance_(path);
+  if (known == Provenance::built || (known == Provenance::built_and_touched && is_made_by_normbake(path))) return true;
+  if (!output_names_.could_make(path)) return false;
+  if (!all_outputs_) all_outputs_ = list_outputs();
+  return all_outputs_->contains(identity_of(path));
+}
+
+std::unordered_set<std::string> JobInputs::list_outputs() const {
+  std::unordered_set<std::string> outputs;
+  for (const Job& job : jobs_) {
+    if (job.inputs.empty()) add_outputs(job, {{}}, outputs);
+    for (const JobInput& input : job.inputs) {
+      try {
+        std::vector<InputMatch> matches = input.pattern.find();
+        drop_excluded(job, matches);
+        add_outputs(job, matches, outputs);
+      } catch (const Error&) {  // that job will fail, and say why
+      }
+    }
+  }
+  return outputs;
 }
 
 std::vector<std::string> JobInputs::warnings() const {

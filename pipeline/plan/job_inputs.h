@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <unordered_set>
 
 #include "pipeline/plan/own_outputs.h"
 #include "pipeline/plan/task.h"
@@ -36,10 +37,14 @@ class JobInputs {
   /// Wildcards pass over outputs. Throws if nothing is left.
   [[nodiscard]] std::vector<InputMatch> find_files(const Job& job, const JobInput& input) const;
   [[nodiscard]] bool is_output(const Path& path) const;
+  /// The same for a normal map, whose content cannot tell.
+  [[nodiscard]] bool is_output_by_name(const Path& path) const;
+  [[nodiscard]] std::unordered_set<std::string> list_outputs() const;
 
   std::span<const Job> jobs_;
   OutputNames output_names_;
   const ProvenanceOf& provenance_;
+  mutable std::optional<std::unordered_set<std::string>> all_outputs_;
   std::set<const Value*> matched_overrides_;
   std::vector<std::string> warnings_;
 };

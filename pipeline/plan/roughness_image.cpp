@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/platform/letter_case.h"
+
 namespace normbake {
 namespace {
 
@@ -22,7 +24,10 @@ SurfaceRequest request_for(std::span<const InputMatch> files, const JobOutput& o
 
 std::vector<InputMatch> roughness_files(std::span<const InputMatch> inputs, const JobOutput& output) {
   if (!output.roughness) return {};
-  const auto file_of = [&](const Fields& fields) { return InputMatch{output.roughness->expand(fields), fields}; };
+  const auto file_of = [&](const Fields& fields) {
+    const Path typed = output.roughness->expand(fields);
+    return InputMatch{find_in_any_case(typed.root_path(), typed.relative_path()), fields};
+  };
   if (inputs.empty()) return {file_of({})};
   const bool is_one_for_all = file_of(inputs.front().fields).path == file_of(inputs.back().fields).path;
   std::vector<InputMatch> files;
@@ -31,10 +36,12 @@ std::vector<InputMatch> roughness_files(std::span<const InputMatch> inputs, cons
 }
 
 RoughnessImage::RoughnessImage(std::vector<InputMatch> files, const JobOutput& output, const Surface& input,
-                               const SurveyOptions& options)
+                               const SurveyOptions& options) try
     : files_(std::move(files)), surface_(request_for(files_, output, input), options) {
   const std::string& path = files_[0].path;
   if (const Size size = input.whole().size; surface_.size() != size) {
+    if (input.is_regridded())
+      throw Error(path, "an image of roughness is not resampled to another grid; give 'roughness' as a number");
     throw Error(path, fmt::format("this roughness is {}x{} and the input {}x{}; save both at one size",
                                   surface_.size().width, surface_.size().height, size.width, size.height));
   }
@@ -42,6 +49,10 @@ RoughnessImage::RoughnessImage(std::vector<InputMatch> files, const JobOutput& o
   const double one = 1 / surface_.meaning().values.scale;
   source_ = guarded(surface_.source(std::nullopt),
                     {{.range = {-one, 2 * one}, .failure = std::make_exception_ptr(no_roughness)}});
+} catch (const Error& error) {
+  // What the survey says of heights holds for roughness, under other names.
+  if (!contains(error.what(), "'channel")) throw;
+  throw Error(fmt::format("as roughness: {}", replace_all(error.what(), "'channel", "'roughness_channel")));
 }
 
 }  // namespace normbake

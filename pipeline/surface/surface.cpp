@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "pipeline/formats/raw/raw_decoder.h"
+#include "pipeline/formats/record.h"
 #include "pipeline/geo/ground.h"
 #include "pipeline/surface/clamped.h"
 #include "pipeline/surface/regrid.h"
@@ -27,6 +28,13 @@ Raster unreadable_tile(const Raster& model, const std::string& path, const std::
   tile.file->path = path;
   tile.file->opener = [error](const Path&) -> std::unique_ptr<Decoder> { std::rethrow_exception(error); };
   return tile;
+}
+
+/// Of heights that normbake has packed.
+std::optional<Values> recorded_values(const ImageFile& file) {
+  const std::optional<OutputRecord> record = OutputRecord::parse(file.metadata.description);
+  if (!record || !is_of_heights(record->vectors.encoding)) return std::nullopt;
+  return record->vectors.encoding == Encoding::terrarium ? Values::terrarium : Values::terrain_rgb;
 }
 
 /// From what `own` yields to what `common` does. Tiles may differ in depth, scale or unit.
@@ -73,6 +81,7 @@ Surface::Surface(SurfaceRequest request, const SurveyOptions& options)
   }
   verdict_ = request_.verdict.value_or(Verdict{.overlap = request_.tiles.overlap.value_or(0)});
   open_rasters();
+  if (!request_.read.values && !request_.read.channel) request_.read.values = recorded_values(*rasters_[0].file);
   lay_out();
   if (!request_.verdict) survey_and_lay_out(options.look);
   choose_grid();

@@ -164,7 +164,8 @@ TEST_F(Codecs, APackedTextureIsANormalMapOnlyIfItListsXAndY) {
                     "normbake compare exact.png {0} --max-angle 0.5\n"
                     "normbake planar in.png --map height,slope -o {0}",
                     output));
-    EXPECT_THAT(fails(1, fmt::format("normbake check {}", output)), HasSubstr("'map: height,slope'"));
+    EXPECT_THAT(ok(fmt::format("normbake check {}", output)), HasSubstr("height,slope"));
+    EXPECT_THAT(fails(1, fmt::format("normbake convert {} -o n.png", output)), HasSubstr("'map: height,slope'"));
   }
 }
 

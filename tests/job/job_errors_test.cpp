@@ -80,7 +80,7 @@ constexpr const char* kManyFaults = R"(jobs:
     input: a.png
     input: b.png
   - kernel: plane
-    strength: 2
+    relief: 2
     outputs: e.gif
   - {kernel: sphere, outputs: f.png}
 defaults:
@@ -93,7 +93,7 @@ TEST_F(JobErrors, AllComeAtOnceInTheFilesOrder) {
               ElementsAre(StartsWith("j:3:15: 'a.gif' names no format"), StartsWith("j:3:36: b.jpg: JPEG has no alpha"),
                           StartsWith("j:3:49: b.jpg: JPEG has no depth"), StartsWith("j:4:5: 'blur' cannot be"),
                           StartsWith("j:6:5: duplicate key 'input'"), StartsWith("j:7:5: unknown kernel 'plane'"),
-                          StartsWith("j:8:5: unknown key 'strength'"), StartsWith("j:9:14: 'e.gif' names no format"),
+                          StartsWith("j:8:5: unknown key 'relief'"), StartsWith("j:9:14: 'e.gif' names no format"),
                           StartsWith("j:10:5: a sphere needs 'size'"), StartsWith("j:12:3: c.png: PNG has no depth"),
                           StartsWith("j:13:3: 'radius' cannot be")));
 }

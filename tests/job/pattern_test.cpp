@@ -127,10 +127,11 @@ TEST_F(Patterns, ExcludeGoesByTheNameOrWithASlashByThePath) {
   EXPECT_THAT(without("{a,[c-d]}.png"), ElementsAre("b_OLD.tif"));
   EXPECT_THAT(without("in/wip/*"), ElementsAre("a.tif", "b_OLD.tif", "d.tif"));
   const std::string absolute = std::filesystem::current_path() / "in/wip/";
-  for (const std::string& glob :
-       {std::string("**/wip/**"), std::string("in\\WIP\\"), std::string("../work/./in/wip/"), absolute})
+  for (const std::string& glob : {std::string("**/wip/**"), std::string("in\\WIP\\"), std::string("../work/./in/wip/"),
+                                  std::string("wip"), std::string("in/wip"), absolute})
     EXPECT_THAT(without(glob), ElementsAre("a.tif", "b_OLD.tif")) << glob;
   for (const char* glob : {"wip/*", "a", "**/work/**"}) EXPECT_EQ(without(glob).size(), 4) << glob;
+  EXPECT_THAT(without("{name}_old.png"), ElementsAre("a.tif", "c.tif", "d.tif"));
   EXPECT_THAT(without("*"), IsEmpty());
 }
 

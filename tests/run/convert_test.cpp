@@ -142,6 +142,27 @@ TEST_F(Convert, WildcardsPassOverOnlyThisRunsOutputs) {
   EXPECT_THAT(fails(2, "normbake convert 'maps/*.png' -o 'maps/{stem}.png'"), HasSubstr("also an input"));
 }
 
+TEST_F(Convert, PassesOverWhatAnotherJobBakesEvenWithoutTheState) {
+  ok("mkdir art; mv h.png art/a_h.png; mv foreign_gl.png art/b_n.png");
+  write_text("job.yaml", R"(jobs:
+  - {kernel: convert, input: 'art/{m}_n.png', outputs: 'art/{m}_n.tga'}
+  - {kernel: planar, input: 'art/{m}_h.png', outputs: 'art/{m}_n.png'}
+)");
+  for (const char* before : {"true", "touch art/a_n.png", "rm -r .job.yaml.normbake"}) {
+    ok(fmt::format("{}; normbake run job.yaml", before));
+    EXPECT_EQ(ok("ls art | xargs"), "a_h.png a_n.png b_n.png b_n.tga\n") << before;
+  }
+}
+
+TEST_F(Convert, TurningTheRowsOverTurnsTheSlopesToo) {
+  ok(bake("--flip-y --convention directx -o turned.png"));
+  for (const char* input : {"dx.png", "foreign_dx.png", "foreign_dx.png --input-convention directx"}) {
+    ok(fmt::format("normbake convert {} --flip-y -o o.png", input));
+    EXPECT_TRUE(same_pixels("o.png", "turned.png", kTwoCodes)) << input;
+    EXPECT_THAT(read_text("o.png"), HasSubstr("convention=directx"));
+  }
+}
+
 TEST_F(Convert, RefusesWhatWouldComeOutWrong) {
   EXPECT_THAT(fails(1, "normbake convert h.png -o o.png"), HasSubstr("normbake planar"));
   ok("convert h.png PNG48:grey.png");

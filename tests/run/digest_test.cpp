@@ -36,6 +36,11 @@ std::vector<std::string> pinned_bakes() {
        "--depth float --mips -o o.tif", "-o o.dds", "--compression none -o o.dds", "-o o.ktx2",
        "--compression none -o o.ktx2", "--compression none --encoding xy -o o.ktx2", "-o o.tga", "-o o.webp",
        "-o o.jpg", "-o o.bmp"});
+  add("planar hills.png --amplitude 20 --depth float --map",
+      {"slope -o o.exr", "aspect -o o.exr", "hillshade -o o.exr", "curvature -o o.exr", "occlusion -o o.exr",
+       "bent-normal -o o.exr", "roughness --resize 40 -o o.exr"});
+  add("planar hills.png --amplitude 20", {"--codec bc3nm -o o.dds", "--codec eac -o o.ktx2", "--map height -o o.dds"});
+  add("planar", {"hills.png --tilt 20 -o o.png", "utm.tif --resolution 7 -o o.tif"});
   return bakes;
 }
 

@@ -105,6 +105,23 @@ TEST_F(ReliefMaps, HeightsAreInMetresAndSurviveTheWebEncodings) {
   EXPECT_NEAR(read_image("half.tif").at(2, 3), 0.3048 * mean, 0.003);
 }
 
+TEST_F(ReliefMaps, OurOwnHeightsBakeAsTheirSourceDoes) {
+  write_dem(Field::of({90, 70}, hills));
+  ok("gdal_edit.py -a_srs EPSG:2263 dem.tif; normbake planar dem.tif -o source.exr");  // in feet
+  for (const char* way : {"", "--stretch 100,200", "--encoding terrarium"}) {
+    ok(fmt::format(
+        "normbake planar dem.tif --map height {} -o heights.tif; normbake planar heights.tif --alpha none -o again.exr",
+        way));
+    EXPECT_TRUE(same_pixels("again.exr", "source.exr", 2e-3)) << way;
+  }
+}
+
+TEST_F(ReliefMaps, CompareLeavesOutAnotherProgramsNodata) {
+  write_dem(Field::of({90, 70}, hills));
+  ok("gdaldem slope -q dem.tif theirs.tif; normbake planar dem.tif --map slope -o ours.tif");
+  EXPECT_THAT(shell("normbake compare ours.tif theirs.tif").out, Not(HasSubstr("e+04")));
+}
+
 TEST_F(ReliefMaps, AListHoldsEachMapAsItWouldBeAlone) {
   write_image("h.png", noise_image({50, 40}));
   write_text("job.yaml", R"(jobs:
@@ -192,7 +209,7 @@ TEST_F(ReliefMaps, RoughnessComesFromAnImageThatTheBuildTracks) {
   write_image("rock.png", noise_image({40, 30}));
   write_image("rough/rock.png", noise_image({40, 30}, 2));
   write_text("job.yaml",
-             "jobs: [{kernel: planar, input: '*.png', roughness: 'rough/{stem}.png', map: roughness, outputs: "
+             "jobs: [{kernel: planar, input: '*.png', roughness: 'Rough/{stem}.PNG', map: roughness, outputs: "
              "'out/{stem}.png'}]");
   ok("normbake run job.yaml");
   EXPECT_TRUE(same_pixels("out/rock.png", "rough/rock.png"));

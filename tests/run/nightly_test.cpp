@@ -159,7 +159,7 @@ TEST_F(Nightly, TheReportIsWrittenOnFailureToo) {
       ok("jq -c '[.report_version, .succeeded, .summary.built, .summary.failed], (.bakes[0] | del(.seconds, .bytes))' "
          "r.json"),
       "[1,false,2,1]\n"
-      R"({"index":0,"kernel":"planar","inputs":["in/a.tif"],"outputs":["out/a.png"],"status":"built","reason":"out/a.png is missing",)"
+      R"({"index":0,"kernel":"planar","inputs":["in/a.tif"],"outputs":["out/a.png"],"part":null,"is_join":false,"status":"built","reason":"out/a.png is missing",)"
       R"("error":null,"warning":null,"scale":"amplitude 1% = 0.24, pixel size 1 x 1","pixels":576,"written":["out/a.png"]})"
       "\n");
   EXPECT_EQ(ok("jq .bakes[0].bytes r.json"), fmt::format("{}\n", std::filesystem::file_size("out/a.png")));

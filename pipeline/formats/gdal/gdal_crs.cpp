@@ -104,6 +104,16 @@ OGRSpatialReference read_back(const GeoKeys& keys) {
   return crs;
 }
 
+/// Empty if it cannot.
+std::string as_esri_spells(const OGRSpatialReference& crs) {
+  const std::array<const char*, 2> options{"FORMAT=WKT1_ESRI", nullptr};
+  char* text = nullptr;
+  const bool is_spelled = crs.exportToWkt(&text, options.data()) == OGRERR_NONE;
+  std::string spelled = is_spelled ? text : "";
+  CPLFree(text);
+  return spelled;
+}
+
 /// Whether they give a point near the origin the same longitude and latitude. Keys may drop a projection's parameter.
 bool project_alike(const OGRSpatialReference& first, const OGRSpatialReference& second) {
   if (first.IsProjected() == 0 || first.IsSame(&second) != 0) return true;
@@ -174,7 +184,10 @@ bool normbake_same_crs(std::string_view first, std::string_view second) {
   for (OGRSpatialReference* crs : {&a, &b}) {
     if (crs->IsCompound() != 0) crs->StripVertical();
   }
-  return a.IsSame(&b) != 0;
+  if (a.IsSame(&b) != 0) return true;
+  // An ESRI .prj has its own names, and knows no order of axes.
+  const std::string spelled = as_esri_spells(a);
+  return !spelled.empty() && spelled == as_esri_spells(b);
 }
 
 }  // namespace normbake

@@ -58,6 +58,14 @@ void describe_mask(const OutputLayout& layout, int level, TiffDirectory& directo
   directory.set_short(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
 }
 
+/// As GDAL keeps a band's scale, offset and unit.
+std::string describe_metres(const ValueMap& metres) {
+  return fmt::format(R"(<GDALMetadata><Item name="SCALE" sample="0" role="scale">{}</Item>)"
+                     R"(<Item name="OFFSET" sample="0" role="offset">{}</Item>)"
+                     R"(<Item name="UNITTYPE" sample="0" role="unittype">m</Item></GDALMetadata>)",
+                     metres.scale, metres.offset);
+}
+
 /// GDAL's "ghost area", which stands between a COG's header and its first directory. Its length is even.
 std::string note_on_layout(const OutputLayout& layout) {
   std::string lines =
@@ -82,6 +90,7 @@ TiffEncoder::TiffEncoder(OutputFile& file, const OutputLayout& layout, uint64_t 
       spool_(file, layout.levels, [this](const Chunks::Chunk& chunk, ByteSpan data) { write(chunk, data); }) {
   first_tags_.set_text(TIFFTAG_IMAGEDESCRIPTION, layout.description);
   if (layout.georeference) set_geotiff_tags(*layout.georeference, first_tags_);
+  if (layout.metres) first_tags_.set_text(kGdalMetadataTag, describe_metres(*layout.metres));
   if (!is_cog(layout)) levels_[0].start = kLongestHeader;
 }
 
