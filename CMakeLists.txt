@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(normbake VERSION 1.2.0 DESCRIPTION "Bakes normal maps, fast and in batches" LANGUAGES C CXX)
 
-option(NORMBAKE_PIPELINE "Build the file pipeline and the command, not only the kernels" ON)
+option(NORMBAKE_PIPELINE "Build the file pipeline, not only the kernels" ON)
+option(NORMBAKE_COMMAND "Build the command with the pipeline; the tests and the benchmarks need it" ON)
+option(NORMBAKE_PYTHON "Build the Python module, if there is pybind11" ${PROJECT_IS_TOP_LEVEL})
 option(NORMBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NORMBAKE_BENCHMARKS "Build the benchmarks and the peers that they time" OFF)
 option(NORMBAKE_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)

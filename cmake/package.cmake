@@ -7,6 +7,10 @@ install(EXPORT normbake-targets NAMESPACE normbake:: FILE normbake-config.cmake 
 write_basic_package_version_file(normbake-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/normbake-config-version.cmake" DESTINATION "${package_folder}")
 
+if(NOT NORMBAKE_COMMAND)
+  return()
+endif()
+
 install(DIRECTORY configs/ DESTINATION "${CMAKE_INSTALL_DATADIR}/normbake"
   PATTERN build EXCLUDE PATTERN input EXCLUDE PATTERN ".*" EXCLUDE)
 install(FILES README.md CHANGELOG.md TYPE DOC)
@@ -20,6 +24,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS slurm-client)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-numpy, slurm-client")
   include(CPack)
 endif()

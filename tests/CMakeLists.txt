@@ -37,12 +37,27 @@ target_compile_options(pipeline_tests PRIVATE -O0)
 add_dependencies(pipeline_tests normbake normbake-samples)
 
 # Mesa's software driver, as the judge of the block codecs. It too is built without the sanitizers.
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-add_executable(mesa_decode support/mesa_decode.cpp)
-target_compile_features(mesa_decode PRIVATE cxx_std_20)
-target_link_libraries(mesa_decode PRIVATE OpenGL::OpenGL OpenGL::EGL)
-set_target_properties(mesa_decode PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-add_dependencies(pipeline_tests mesa_decode)
+# As with the other judges, its absence fails its tests and not the build.
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
+  add_executable(mesa_decode support/mesa_decode.cpp)
+  target_compile_features(mesa_decode PRIVATE cxx_std_20)
+  target_link_libraries(mesa_decode PRIVATE OpenGL::OpenGL OpenGL::EGL)
+  set_target_properties(mesa_decode PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  add_dependencies(pipeline_tests mesa_decode)
+endif()
+
+# An interpreter without the sanitizers cannot load the module with them. There, api/array_test.cpp tests its C++.
+if(TARGET normbake_python AND NOT NORMBAKE_SANITIZERS)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND "${Python_EXECUTABLE}" -m pytest "${file}")
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 900
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1"
+      ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${PROJECT_BINARY_DIR}")
+  endforeach()
+endif()
 
 # The library in a program that has its own use for GDAL, PROJ and OpenImageIO.
 normbake_tests(host_tests host/host.cpp support/workspace.cpp)
@@ -68,7 +83,7 @@ foreach(system nfs smb)
 endforeach()
 
 # The programs that docs/library.md shows.
-foreach(example from_memory run_a_job typed_job)
+foreach(example from_memory run_a_job typed_job any_layout)
   add_executable(${example} package/consumer/${example}.cpp)
   normbake_target(${example})
   target_link_libraries(${example} PRIVATE normbake::pipeline)

@@ -1,3 +1,15 @@
+set(plugins normbake_oiio normbake_gdal)
+if(TARGET normbake_astc)
+  list(APPEND plugins normbake_astc)
+endif()
+
+if(NORMBAKE_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT NORMBAKE_COMMAND)
+  return()
+endif()
+
 find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS normbake/*.cpp)
@@ -7,10 +19,7 @@ normbake_target(normbake)
 # The command is one more user of the public headers.
 normbake_check_room(normbake "${CMAKE_CURRENT_SOURCE_DIR}/normbake" CALLS_OS)
 target_link_libraries(normbake PRIVATE normbake::pipeline CLI11::CLI11 fmt::fmt)
-add_dependencies(normbake normbake_oiio normbake_gdal)
-if(TARGET normbake_astc)
-  add_dependencies(normbake normbake_astc)
-endif()
+add_dependencies(normbake ${plugins})
 
 # Generated images, for the examples, the tests and the benchmarks.
 add_library(normbake_sample_images STATIC samples/image_io.cpp samples/surfaces.cpp)
