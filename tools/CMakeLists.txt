@@ -36,6 +36,13 @@ set_target_properties(normbake normbake-samples PROPERTIES
 install(TARGETS normbake normbake-samples)
 install(PROGRAMS normbake-slurm TYPE BIN)
 
+# All that is installed.
+add_custom_target(normbake_products)
+add_dependencies(normbake_products normbake normbake-samples)
+if(TARGET normbake_python)
+  add_dependencies(normbake_products normbake_python)
+endif()
+
 # The command prints its own completions, so they follow the option table.
 foreach(entry bash:bash-completion/completions/normbake zsh:zsh/vendor-completions/_normbake
               fish:fish/vendor_completions.d/normbake.fish)
