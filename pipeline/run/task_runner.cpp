@@ -46,7 +46,7 @@ void TaskRunner::note_kept_outputs(const Task& task, const BuildState::Need& nee
   result.pixels = need.kept.pixels;
   result.bytes = need.kept.bytes;
   if (options_.dry_run || need.stale.size() == task.targets.size()) return;
-  for (const Target& target : task.targets) OutputFile::remove_leftovers(target.path);
+  for (const Target& target : task.targets) sweeper_.sweep(target.path);
 }
 
 std::optional<BakeResult> TaskRunner::if_up_to_date(const Task& task, size_t index) const try {

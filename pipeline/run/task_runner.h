@@ -1,6 +1,7 @@
 #pragma once
 
 #include "normbake/run.h"
+#include "pipeline/platform/leftover_sweeper.h"
 #include "pipeline/run/bake_plan.h"
 #include "pipeline/run/part_runner.h"
 #include "pipeline/state/build_state.h"
@@ -39,6 +40,7 @@ class TaskRunner {
   Cancel cancel_;
   BuildState* state_;
   ProgressMeter& meter_;
+  mutable LeftoverSweeper sweeper_;
   PartRunner& parts_;
 };
 
