@@ -1,4 +1,5 @@
 #include "pipeline/job/overrides.h"
+#include "pipeline/job/path_text.h"
 
 #include <fmt/core.h>
 
