@@ -40,6 +40,23 @@ std::vector<uint32_t> PartRunner::needs_with(Outcome outcome, const Task& task) 
   return needs;
 }
 
+bool PartRunner::is_news(const Assembly& assembly, const Error& refusal) {
+  const std::lock_guard lock(mutex_);
+  return progress_.at(&assembly).refusals.insert(refusal.what()).second;
+}
+
+uint64_t PartRunner::most_memory_of(const Assembly& assembly) {
+  constexpr uint32_t kMostSamples = 256;
+  std::atomic<uint64_t>& known = progress_.at(&assembly).most_memory;
+  if (known > 0) return known;
+  // From the end, where the joins are.
+  uint64_t most = 0;
+  const uint32_t count = assembly.part_count();
+  for (uint32_t back = 0; back < count; back += divide_up(count, kMostSamples))
+    most = std::max(most, plan_work(assembly, count - 1 - back)->memory(0).total_bytes);
+  return known = most;
+}
+
 void PartRunner::build(Attempt& attempt) {
   const Task& task = attempt.task;
   if (const std::vector<uint32_t> failed = needs_with(Outcome::failed, task); !failed.empty()) {
@@ -51,8 +68,18 @@ void PartRunner::build(Attempt& attempt) {
     return;
   }
   const Allowance& allowance = attempt.allowance;
-  const std::unique_ptr<PartWork> work = plan_work(*task.assembly, task.part);
-  const MemoryPlan memory = work->memory(allowance.bytes);
+  std::unique_ptr<PartWork> work;
+  MemoryPlan memory;
+  try {
+    work = plan_work(*task.assembly, task.part);
+    memory = work->memory(allowance.bytes);
+    if (memory.total_bytes > allowance.bytes && !allowance.is_a_share())
+      throw TooLittleMemory(std::max(memory.total_bytes, most_memory_of(*task.assembly)), allowance.bytes);
+  } catch (const Error& error) {
+    if (is_news(*task.assembly, error)) throw;
+    attempt.result.status = Status::cancelled;
+    return;
+  }
   if (memory.total_bytes > allowance.bytes) throw TooLittleMemory(memory.total_bytes, allowance.bytes);
   if (options_.dry_run) {
     attempt.result.status = Status::would_build;

@@ -42,9 +42,15 @@ class PartRunner {
 
     AssemblyState state;
     std::vector<std::atomic<Outcome>> outcomes;  ///< by part
+    std::set<std::string> refusals;
+    std::atomic<uint64_t> most_memory = 0;
   };
 
   [[nodiscard]] std::vector<uint32_t> needs_with(Outcome outcome, const Task& task) const;
+  /// What keeps one part from being planned mostly keeps all. The first fails with it, and the others are cancelled.
+  [[nodiscard]] bool is_news(const Assembly& assembly, const Error& refusal);
+  /// What its largest part needs at least, judged from a sample.
+  [[nodiscard]] uint64_t most_memory_of(const Assembly& assembly);
   void run(Attempt& attempt, PartWork& work);
 
   const TaskList& tasks_;

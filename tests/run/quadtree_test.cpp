@@ -192,6 +192,13 @@ TEST_F(Quadtree, ADamagedSourceFailsWhatStandsOnIt) {
   ok("diff -r q old");
 }
 
+TEST_F(Quadtree, WhatNoPartCanDoIsSaidOnce) {
+  write_set();
+  write_job();
+  EXPECT_EQ(ok("normbake run job.yaml --memory 1M 2>log || true; grep -c 'give --memory' log"), "1\n");
+  ok("normbake run job.yaml $(grep -o -e '--memory [0-9]*M' log)");
+}
+
 TEST_F(Quadtree, OthersFilesAreNotReplaced) {
   write_image("q/0/0_0.png", noise_image({16, 16}));
   write_image("in.png", noise_image({20, 20}));
