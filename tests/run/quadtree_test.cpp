@@ -195,7 +195,7 @@ TEST_F(Quadtree, ADamagedSourceFailsWhatStandsOnIt) {
 TEST_F(Quadtree, WhatNoPartCanDoIsSaidOnce) {
   write_set();
   write_job();
-  EXPECT_EQ(ok("normbake run job.yaml --memory 1M 2>log || true; grep -c 'give --memory' log"), "1\n");
+  EXPECT_EQ(ok("normbake run job.yaml --memory 1M --quiet 2>log || true; grep -c 'give --memory' log"), "1\n");
   ok("normbake run job.yaml $(grep -o -e '--memory [0-9]*M' log)");
 }
 
