@@ -9,6 +9,7 @@
 #include "pipeline/formats/pmtiles/pmtiles_writer.h"
 #include "pipeline/formats/record.h"
 #include "pipeline/job/pyramid_outputs.h"
+#include "pipeline/run/lanes.h"
 #include "pipeline/run/pyramid/tile_writer.h"
 
 namespace normbake {
@@ -43,20 +44,55 @@ std::string to_url(const std::string& path) {
 /// To a centimetre, which also hides the last bits of the CPU's trigonometry.
 double rounded(double degrees) { return std::round(degrees * 1e7) / 1e7; }
 
+constexpr int kMostRunsAtOnce = 8;  // one file takes no more
+
+/// One subtree's tiles of one zoom, which follow each other in an archive.
+struct TileRun {
+  std::vector<PieceSection> tiles;
+  Bytes bytes;
+  HeldWrites writes;
+
+  void read(const Piece& piece, size_t target, int zoom) {
+    tiles.clear();
+    bytes.resize(0);
+    for (const PieceSection& section : piece.sections()) {
+      if (section.target != target || section.tag == kSumsTag || zoom_of_pmtiles_id(section.tag) != zoom) continue;
+      tiles.push_back(section);
+      piece.read(section, bytes);
+    }
+  }
+
+  /// The ordered step. It leaves `writes` to be carried out.
+  void place(PmtilesWriter& archive, OutputFile& file) {
+    writes.start(bytes.view());
+    file.hold_writes(writes, [&] {
+      size_t start = 0;
+      for (const PieceSection& tile : tiles) {
+        archive.add(tile.tag, bytes.view().subspan(start, tile.size));
+        start += tile.size;
+      }
+    });
+  }
+};
+
 class Index final : public PartWork {
  public:
   explicit Index(const Pyramid& pyramid) : pyramid_(pyramid), tree_(pyramid.tree()), zoom_(tree_.zoom.value_or(0)) {}
 
-  MemoryPlan memory(uint64_t /*budget*/) override {
+  MemoryPlan memory(uint64_t budget) override {
     constexpr uint64_t kBytesForEachTile = 32;  // in the directories
-    const uint64_t tiles_in_subtree = pyramid_.top_of(0).beneath(0).size().pixels();
-    uint64_t bytes = 0;
+    const uint64_t tiles_in_run = pyramid_.top_of(0).beneath(0).size().pixels();
+    MemoryNeeds needs{.cache = [](int /*slots*/) { return 0; }};
     for (size_t target = 0; target < pyramid_.targets().size(); ++target) {
       if (!pyramid_.is_archived(target)) continue;
-      const uint64_t directories = pyramid_.part_count() * tiles_in_subtree * 4 / 3 * kBytesForEachTile;
-      bytes = std::max(bytes, directories + TileWriter(pyramid_, target).scratch_bytes());
+      const OutputLayout layout = TileWriter(pyramid_, target).layout();
+      needs.fixed = pyramid_.part_count() * tiles_in_run * 4 / 3 * kBytesForEachTile;
+      needs.each_slot =
+          std::max<uint64_t>(needs.each_slot, tiles_in_run * layout.size.pixels() * layout.packing.pixel_bytes());
     }
-    return {.total_bytes = bytes, .at_full_speed = true};
+    const MemoryPlan plan = fit_slots(needs, kMostRunsAtOnce, 1, budget);
+    slots_ = plan.slots;
+    return plan;
   }
 
   void run(const PartContext& context) override {
@@ -147,19 +183,20 @@ class Index final : public PartWork {
   void write_archive(size_t target, const PartContext& context) const {
     OutputFile& file = context.outputs.add_large(target, pyramid_.index_of(target), is_own_archive);
     PmtilesWriter archive(file, describe(target));
-    Bytes tile;
+    std::vector<TileRun> runs(slots_);
     for (int level = tree_.last_level; level >= 0; --level) {
-      for (const uint32_t part : subtrees_at(level)) {
+      const std::vector<uint32_t> parts = subtrees_at(level);
+      for (size_t first = 0; first < parts.size(); first += runs.size()) {
         context.cancel.check();
-        const Piece piece = context.open_piece(part);
-        for (const PieceSection& section : piece.sections()) {
-          if (section.target != target || section.tag == kSumsTag) continue;
-          if (zoom_of_pmtiles_id(section.tag) != zoom_ - level) continue;
-          tile.resize(0);
-          piece.read(section, tile);
-          archive.add(section.tag, tile.view());
-        }
-        file.start_writeback();
+        const size_t count = std::min(runs.size(), parts.size() - first);
+        in_lanes(count, slots_, [&](int /*lane*/, size_t i) {
+          runs[i].read(context.open_piece(parts[first + i]), target, zoom_ - level);
+        });
+        for (TileRun& run : std::span(runs).first(count)) run.place(archive, file);
+        in_lanes(count, slots_, [&](int /*lane*/, size_t i) {
+          file.carry_out(runs[i].writes);
+          file.start_writeback();
+        });
       }
     }
     archive.finish();
@@ -168,6 +205,7 @@ class Index final : public PartWork {
   const Pyramid& pyramid_;
   const TileTree& tree_;
   int zoom_;
+  int slots_ = 1;
 };
 
 }  // namespace
