@@ -199,7 +199,9 @@ TEST_F(Fault, ATileThatWaitsForAllTheMemoryStaysWithinIt) {
   const auto peak_kib = [](const std::string& arguments) {
     return std::stoi(ok("command time --format %M --output peak.txt normbake --quiet " + arguments + "; cat peak.txt"));
   };
-  const int program_itself = peak_kib("sphere --size 8 -o empty.png");
+  // The same code and threads, with next to no pixels.
+  ok("normbake-samples rough 8 8 uint16 0 zip 2 'tiny_{}_0.png'");
+  const int program_itself = peak_kib("planar 'tiny_{x}_{y}.png' --overlap 0 -o 'tiny/{x}_{y}.png' --threads 2");
   // That is enough for one tile with its neighbours, but not for two side by side.
   const int peak = peak_kib("planar 't_{x}_{y}.png' --overlap 0 -o 'out/{x}_{y}.png' --threads 2 --memory 114M");
   EXPECT_LE(peak - program_itself, 114 * 1024);
