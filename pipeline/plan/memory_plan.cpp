@@ -72,7 +72,7 @@ MemoryPlan fit_slots(const MemoryNeeds& needs, int height, int band_rows, uint64
             .cache_bytes = cache,
             .total_bytes = needs.fixed + slots * needs.each_slot + cache,
             .at_full_speed = slots == wanted};
-    if (plan.total_bytes <= budget) break;
+    if (plan.total_bytes <= budget - budget / 16) break;  // the allocator keeps some of what is freed
   }
   return plan;
 }
