@@ -1,6 +1,7 @@
 #include "core/kernels/convert.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/padded_rows.h"
 #include "core/rows.h"
@@ -74,7 +75,7 @@ bool mostly_faces_away(const NormalRow& row) {
 
 class ConvertKernel final : public Kernel {
  public:
-  ConvertKernel(Size size, const ConvertSettings& settings) : Kernel(size), settings_(settings) {}
+  ConvertKernel(Size size, ConvertSettings settings) : Kernel(size), settings_(std::move(settings)) {}
 
   [[nodiscard]] Footprint footprint(const Rect& /*area*/) const override { return {.edges = settings_.edges}; }
 
@@ -84,8 +85,10 @@ class ConvertKernel final : public Kernel {
 
   void bake(RowReader& surface, const Rect& area, const RowSink& sink) const override {
     const int values = settings_.stored.encoding == Encoding::xyz ? 3 : 2;
+    const int count = values + (settings_.has_mask ? 1 : 0);
     std::vector<PaddedRows> channels;
-    for (int k = 0; k < values + (settings_.has_mask ? 1 : 0); ++k)
+    channels.reserve(count);
+    for (int k = 0; k < count; ++k)
       channels.emplace_back(surface.channel(k), size(), settings_.edges, area.x, area.width);
     std::array<std::vector<double>, 3> vectors;
     for (std::vector<double>& component : vectors) component.resize(area.width);
