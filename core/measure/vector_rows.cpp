@@ -95,7 +95,7 @@ void slopes_of_row(const VectorRow& row, double* HWY_RESTRICT x, double* HWY_RES
   }
 }
 
-CurlSums curl_of_rows(const SlopeRow& above, const SlopeRow& below) {
+CurlSums curl_of_rows(const VectorSlopes& above, const VectorSlopes& below) {
   PartialSums ab{};
   PartialSums aa{};
   PartialSums bb{};
@@ -282,13 +282,13 @@ void to_local_frame(const Meridians& meridians, double latitude, VectorRow& row)
   HWY_DYNAMIC_DISPATCH(turn_to_local_frame)(meridians, latitude, x.data(), y.data(), z.data());
 }
 
-void find_slopes(const VectorRow& row, SlopeRow& slopes) {
+void find_slopes(const VectorRow& row, VectorSlopes& slopes) {
   slopes.x.resize(row.mask.size());
   slopes.y.resize(row.mask.size());
   HWY_DYNAMIC_DISPATCH(slopes_of_row)(row, slopes.x.data(), slopes.y.data());
 }
 
-CurlSums sum_curl(const SlopeRow& above, const SlopeRow& below) {
+CurlSums sum_curl(const VectorSlopes& above, const VectorSlopes& below) {
   return HWY_DYNAMIC_DISPATCH(curl_of_rows)(above, below);
 }
 

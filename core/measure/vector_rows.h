@@ -49,11 +49,11 @@ struct Meridians {
 void to_local_frame(const Meridians& meridians, double latitude, VectorRow& row);
 
 /// x / z and y / z. NaN where a pixel is masked, or too steep for its slope to be trusted.
-struct SlopeRow {
+struct VectorSlopes {
   std::vector<double> x;
   std::vector<double> y;
 };
-void find_slopes(const VectorRow& row, SlopeRow& slopes);
+void find_slopes(const VectorRow& row, VectorSlopes& slopes);
 
 /// A slope field has no curl: how its X part changes upwards (a) equals how its Y part changes to the right (b).
 /// With Y flipped the two are opposite. These are weighted sums of their products.
@@ -65,7 +65,7 @@ struct CurlSums {
 
   CurlSums& operator+=(const CurlSums& other);
 };
-[[nodiscard]] CurlSums sum_curl(const SlopeRow& above, const SlopeRow& below);
+[[nodiscard]] CurlSums sum_curl(const VectorSlopes& above, const VectorSlopes& below);
 
 /// How far apart two components are; 0 if either is missing.
 [[nodiscard]] inline double step_between(double a, double b) { return std::isfinite(a - b) ? std::abs(a - b) : 0; }

@@ -55,6 +55,6 @@ struct BakeTraits {
 [[nodiscard]] OutputLayout plain_layout(const Path& path, const Packing& packing, Size size, int band_rows);
 
 /// Settles what the settings leave open. They have no conflict. Throws if the output cannot hold this bake.
-[[nodiscard]] OutputLayout plan_layout(const Path& path, const OutputSettings& settings, const BakeTraits& bake);
+[[nodiscard]] OutputLayout plan_layout(const Path& path, const OutputSettings& given, const BakeTraits& whole_bake);
 
 }  // namespace normbake

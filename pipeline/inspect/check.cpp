@@ -142,8 +142,8 @@ class Measurement {
     VectorRow above;
     VectorRow row;
     VectorRow scratch;
-    SlopeRow slopes_above;
-    SlopeRow slopes;
+    VectorSlopes slopes_above;
+    VectorSlopes slopes;
     std::vector<double> steps_to_left(size_.width);
     if (top > 0) {
       reader.read(top - 1, above);

@@ -24,19 +24,20 @@ uint64_t bytes_under(const Source& source, int rows) {
 
 }  // namespace
 
-BandPass plan_inspection(const std::vector<Reading>& readings, int band_rows, const InspectOptions& options) {
+BandPass plan_inspection(const std::vector<CachedSource>& readings, int band_rows, const InspectOptions& options) {
   constexpr uint64_t kBytesPerColumn = 512;  // rows of doubles, and a band of a picture
   const uint64_t budget = memory_budget(options.memory);
   const Size size = readings[0].source->size();
   const auto cache_bytes = [&](int slots) {
     uint64_t bytes = 0;
-    for (const Reading& reading : readings) bytes += bytes_under(*reading.source, slots * band_rows);
+    for (const CachedSource& reading : readings) bytes += bytes_under(*reading.source, slots * band_rows);
     return bytes;
   };
   const MemoryNeeds needs{.each_slot = kBytesPerColumn * size.width, .cache = cache_bytes};
   const MemoryPlan plan = fit_slots(needs, size.height, band_rows, budget);
   if (plan.total_bytes > budget) throw TooLittleMemory(plan.total_bytes, budget);
-  for (const Reading& reading : readings) reading.cache->reserve(bytes_under(*reading.source, plan.slots * band_rows));
+  for (const CachedSource& reading : readings)
+    reading.cache->reserve(bytes_under(*reading.source, plan.slots * band_rows));
   return {.size = size, .band_rows = band_rows, .slots = plan.slots, .cancel = options.cancel};
 }
 

@@ -12,13 +12,13 @@ struct InspectOptions {
 };
 
 /// A source that a pass reads, and the cache that its blocks go to.
-struct Reading {
+struct CachedSource {
   const Source* source = nullptr;
   BlockCache* cache = nullptr;
 };
 
 /// A pass over sources of one size. The caller sets `produce`. Throws `TooLittleMemory`.
-[[nodiscard]] BandPass plan_inspection(const std::vector<Reading>& readings, int band_rows,
+[[nodiscard]] BandPass plan_inspection(const std::vector<CachedSource>& readings, int band_rows,
                                        const InspectOptions& options);
 
 }  // namespace normbake

@@ -22,7 +22,7 @@ class NormalMap {
   /// What a stored channel is at 1: 255, 65535, or 1 for floats.
   [[nodiscard]] double full_scale() const { return full_scale_; }
 
-  [[nodiscard]] Reading reading() const { return {colors_[0].get(), &cache_}; }
+  [[nodiscard]] CachedSource reading() const { return {colors_[0].get(), &cache_}; }
 
   /// Decodes encoding and range, and undoes the axes of `undo`, which may be fewer than the file's own.
   class Reader {

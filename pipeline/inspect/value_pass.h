@@ -12,7 +12,7 @@ struct ValueSet {
   BlockCache* cache = nullptr;
 
   [[nodiscard]] Size size() const { return channels[0].source->size(); }
-  [[nodiscard]] Reading reading() const { return {channels[0].source.get(), cache}; }
+  [[nodiscard]] CachedSource reading() const { return {channels[0].source.get(), cache}; }
 };
 
 /// Reads one band of a set.

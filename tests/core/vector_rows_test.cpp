@@ -74,7 +74,7 @@ TEST(VectorRows, SumsAreFiniteAndTheSameOnEveryTarget) {
   below.xyz[0][100] = kNodata;
   below.mask[200] = 0;
   const std::vector<double> sums = on_every_target([&] {
-    std::array<SlopeRow, 2> slopes;
+    std::array<VectorSlopes, 2> slopes;
     find_slopes(above, slopes[0]);
     find_slopes(below, slopes[1]);
     const CurlSums curl = sum_curl(slopes[0], slopes[1]);

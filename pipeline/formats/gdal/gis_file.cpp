@@ -50,7 +50,7 @@ FilePart find_part(const Path& path, const GdalDriver& driver, const std::option
   GdalScope scope(driver);
   const GDALDatasetUniquePtr file = open_container(path, driver, scope);
   const std::vector<FilePart> parts = parts_of(path, driver, *file);
-  const FilePart whole{.gdal_name = local_name(path)};
+  FilePart whole{.gdal_name = local_name(path)};
   if (file->GetRasterCount() == 0) return choose_part(path, parts, channel);
   // GDAL has chosen: rightly if it only left out coordinates, but of PDS4's arrays just the first.
   if (driver.part_prefix == nullptr) return parts.size() > 1 ? choose_part(path, parts, channel) : whole;
@@ -81,7 +81,7 @@ FilePart open_part(const GdalDriver& driver, const Path& main_file, const ReadSe
   const GdalScope scope;
   if (driver.vet != nullptr) driver.vet(main_file);
   if (host_has_more_drivers()) require_plain_side_files(main_file);
-  const FilePart part = find_part(main_file, driver, settings.channel);
+  FilePart part = find_part(main_file, driver, settings.channel);
   read_header(
       [&driver, main_file, name = part.gdal_name](const Path& /*path*/) {
         GdalScope opening(driver);
@@ -96,8 +96,8 @@ FilePart open_part(const GdalDriver& driver, const Path& main_file, const ReadSe
 }  // namespace
 
 void normbake_open_gis(const char* driver, const Path& main_file, const ReadSettings& settings, ImageFile& image) {
-  const FilePart part = driver == kPackedTiff ? open_packed_tiff(settings, image)
-                                              : open_part(gdal_driver(driver), main_file, settings, image);
+  FilePart part = driver == kPackedTiff ? open_packed_tiff(settings, image)
+                                        : open_part(gdal_driver(driver), main_file, settings, image);
   if (!settings.channel || !is_called(part, *settings.channel)) return;
   // The name that has chosen the part must also choose the channel.
   const int bands = image.layout.channels - (image.metadata.mask_channel >= 0 ? 1 : 0);

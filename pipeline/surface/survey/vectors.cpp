@@ -39,8 +39,8 @@ struct Evidence {
   ValueRange y;
 
   void add(const Channels& stored, Size size, const VectorFormat& format) {
-    SlopeRow above;
-    SlopeRow slopes;
+    VectorSlopes above;
+    VectorSlopes slopes;
     for (int row = 0; row < size.height; ++row) {
       VectorRow vectors{.mask = std::vector<double>(size.width)};
       for (size_t k = 0; k < vectors.xyz.size(); ++k) {
