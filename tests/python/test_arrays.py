@@ -225,6 +225,8 @@ def test_pythons_values_are_a_job_files(given, as_text):
         (TALL, {"blur": object()}, "'blur' cannot be object"),
         (TALL, {"blur": []}, "'blur' has no usable value|'blur' cannot be"),
         (TALL, {"blur": "\udcff"}, "'blur' cannot be"),
+        (TALL, {"blur": "\ud800"}, "no usable text"),
+        (TALL, {"pixel_size": [10**400, 1]}, "'pixel_size' cannot be"),
         (TALL, {"mips": True}, "'mips' is for files"),
         (TALL, {"tile_size": 64}, "'tile_size' is for files"),
         (TALL, {"map": "slope", "stretch": (0, 30)}, "'stretch' does nothing"),

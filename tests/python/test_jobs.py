@@ -60,6 +60,7 @@ def test_a_job_file_may_have_any_name():
         ({**BALL, "size": {1}}, {}, "'size' cannot be set"),
         (BALL, {"shard": (3, 2)}, "K from 1 to N"),
         (BALL, {"memory": "4G"}, "'memory' cannot be '4G'"),
+        ("job\0.yaml", {}, "null character"),
         (3, {}, "a job cannot be int"),
     ],
 )

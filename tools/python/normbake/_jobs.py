@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from normbake import _native
 from normbake._errors import BakeWarning, Error
-from normbake._values import pair, plain, resources
+from normbake._values import encoded, pair, plain, resources
 
 
 class Progress(NamedTuple):
@@ -24,7 +24,7 @@ class Progress(NamedTuple):
 
 def _as_job_text(job: Mapping[str, Any]) -> bytes:
     document = job if "jobs" in job or "defaults" in job else {"jobs": [job]}
-    return os.fsencode(json.dumps(plain("job", document), ensure_ascii=False))
+    return encoded(json.dumps(plain("job", document), ensure_ascii=False))
 
 
 def _warn_of(report: dict[str, Any]) -> None:
@@ -73,7 +73,7 @@ def run(
     """
     if not isinstance(job, (str, os.PathLike, Mapping)):
         raise Error(f"a job cannot be {type(job).__name__}; give a job file's path, or a dict")
-    path, text = (b"", _as_job_text(job)) if isinstance(job, Mapping) else (os.fsencode(job), None)
+    path, text = (b"", _as_job_text(job)) if isinstance(job, Mapping) else (encoded(job), None)
     threads, memory = resources(threads, memory)
 
     def tell(fraction: float, pixels: int, bakes_done: int, bakes: int) -> None:
@@ -87,11 +87,11 @@ def run(
             None if progress is None else tell,
             threads=threads,
             memory=memory,
-            force=force,
-            dry_run=dry_run,
-            prune=prune,
+            force=bool(force),
+            dry_run=bool(dry_run),
+            prune=bool(prune),
             shard=pair("shard", shard, "K and N"),
-            only=[os.fsencode(glob) for glob in ([only] if isinstance(only, (str, os.PathLike)) else only)],
+            only=[encoded(glob) for glob in ([only] if isinstance(only, (str, os.PathLike)) else only)],
         )
     except Error as error:
         if text is not None:  # places in the JSON that a dict became would mean nothing

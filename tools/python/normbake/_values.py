@@ -6,7 +6,7 @@ import json
 import operator
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 
@@ -16,6 +16,17 @@ if TYPE_CHECKING:
     from normbake._native import OptionValue
 
 _LARGEST_INT = 2**31 - 1
+
+
+def encoded(text: str | os.PathLike[str]) -> bytes:
+    """As the file system spells it, since any text may be a path."""
+    try:
+        spelled = os.fsencode(text)
+    except (TypeError, UnicodeError) as error:
+        raise Error(f"{text!r} is no usable text: {error}") from error
+    if b"\0" in spelled:
+        raise Error(f"{text!r} has a null character; remove it")
+    return spelled
 
 
 def plain(key: str, value: object) -> Any:
@@ -39,18 +50,22 @@ def _as_text(item: Any) -> str:
     return ":".join(map(str, item)) if isinstance(item, list) else str(item)
 
 
+def _fits_a_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, float) or (isinstance(value, int) and abs(value) <= _LARGEST_INT)
+
+
 def _option_value(key: str, given: object) -> OptionValue:
     value = plain(key, given)
+    if _fits_a_number(value):
+        return value
     if isinstance(value, str):
-        return os.fsencode(value)
-    if isinstance(value, (int, float)):
-        return value if isinstance(value, float) or abs(value) <= _LARGEST_INT else str(value).encode()
+        return encoded(value)
     items = value if isinstance(value, list) else [value]
     if any(isinstance(item, dict) for item in items):
         return json.dumps(items).encode()
-    if all(isinstance(item, (int, float)) for item in items):
+    if all(_fits_a_number(item) for item in items):
         return [float(item) for item in items]
-    return os.fsencode(",".join(map(_as_text, items)))
+    return encoded(",".join(map(_as_text, items)))
 
 
 def option_values(options: Mapping[str, object]) -> dict[str, OptionValue]:
@@ -66,16 +81,16 @@ def _whole_number(value: Any, least: int, most: int) -> int | None:
     return number if least <= number <= most else None
 
 
-def count(key: str, value: int | None, most: int) -> int:
+def _count(key: str, value: int | None, most: int, unit: str) -> int:
     """0 for None, which the library takes for its default."""
     number = 0 if value is None else _whole_number(value, 1, most)
     if number is None:
-        raise Error(f"'{key}' cannot be {value!r}; it takes a whole number from 1 to {most}")
+        raise Error(f"'{key}' cannot be {value!r}; it takes {unit}, as a whole number from 1 to {most}")
     return number
 
 
 def resources(threads: int | None, memory: int | None) -> tuple[int, int]:
-    return count("threads", threads, 1024), count("memory", memory, 10**18)
+    return _count("threads", threads, 1024, "a count"), _count("memory", memory, 10**18, "bytes")
 
 
 def pair(key: str, value: object, meaning: str) -> tuple[int, int]:
