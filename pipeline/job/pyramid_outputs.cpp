@@ -102,7 +102,7 @@ void check_pyramid_output(const Job& job, const JobOutput& output) {
   if (is_web && output.settings.output.resize.of({side, side}) != Size{side, side})
     refuse("a web pyramid has no use for 'resize'; give 'tile_size' or 'zoom'");
   if (has_touching_numbers(name)) refuse("different tiles would get one name; put / or _ between their numbers");
-  if (name.has("{stem}") && (job.settings.tiles.mosaic || any_input_has(job, "{x}")))
+  if (job.names_one_file(name) && (job.settings.tiles.mosaic || any_input_has(job, "{x}")))
     refuse("a tile set is cut anew, so the new tiles have no {stem}; drop it");
 }
 

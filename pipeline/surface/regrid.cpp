@@ -1,8 +1,9 @@
 #include "pipeline/surface/regrid.h"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include "core/resample/blend.h"
+#include "pipeline/geo/fineness.h"
 
 namespace normbake {
 
@@ -15,8 +16,11 @@ Regrid::Regrid(std::vector<TileLayer> layers, const Tiles& tiles, const GridSett
     const PlacedLayer& placed = layers_.emplace_back(std::move(layers[i]), grid_, grid_.tiles[i], layers.size());
     const Georeference& place = placed.layer().layout.georeference.value();
     if (place.crs.definition != grid_.anchor.crs.definition || place.rotated() || grid_.anchor.rotated()) continue;
+    // A reduced sample on the rim may be void.
+    const Sampling& sampling = placed.sampling();
+    const double rim = sampling.reduction > 1 ? sampling.reduction / sampling.ratio : 0;
     for (const GridExtent& tile : grid_.tiles[i]) {
-      for (const Rect& area : grid_.areas_of(tile)) upright_.push_back(area);
+      for (const Rect& area : grid_.areas_of(tile.grown(-rim))) upright_.push_back(area);
     }
   }
   upright_index_.emplace(upright_);
@@ -59,8 +63,9 @@ bool Regrid::covers(const Rect& area) const {
 
 std::string Regrid::fingerprint(const Rect& area) const {
   const Rect blended = blended_area(area);
-  std::string text = fmt::format(" {} {} {} {} {} {}", fmt::join(grid_.anchor.transform, " "),
-                                 fmt::join(grid_.corner, " "), blended.x, blended.y, blended.width, blended.height);
+  std::string text = fmt::format(" {} {} {} {} {} {}", grid_.corner[0], grid_.corner[1], blended.x, blended.y,
+                                 blended.width, blended.height);
+  for (const double term : grid_.anchor.transform) text += fmt::format(" {}", term);
   for (const PlacedLayer& layer : layers_) text += layer.fingerprint(blended);
   return text;
 }
