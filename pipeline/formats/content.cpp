@@ -1,6 +1,6 @@
 #include "pipeline/formats/content.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace normbake {
 namespace {

@@ -1,7 +1,7 @@
 // The top level of a job file, and the files that it includes.
 #include "pipeline/job/job_file.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "pipeline/job/document.h"
 #include "pipeline/job/job_reader.h"

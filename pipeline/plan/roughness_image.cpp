@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/formats/memory/array_image.h"
 #include "pipeline/platform/letter_case.h"
 
 namespace normbake {
@@ -17,6 +18,8 @@ SurfaceRequest request_for(std::span<const InputMatch> files, const JobOutput& o
                                   .flip_y = settings.read.flip_y},
                          .tiles = settings.tiles};
   request.tiles.overlap = input.verdict().overlap;
+  const ArrayImage* array = input.rasters().empty() ? nullptr : array_of(*input.rasters()[0].file);
+  if (array != nullptr) request.in_memory = array->roughness.get();
   return request;
 }
 

@@ -71,6 +71,28 @@ class BandPipeline {
   }
 
   void run() {
+    if (end_row_ - next_row_ <= pass_.band_rows) {
+      run_only_band();
+    } else {
+      run_in_parallel();
+    }
+    // A pipeline that is cancelled from outside returns as if it had finished.
+    if (rows_written_ != end_row_ - area_.y) throw Error("cancelled");
+    for (const BandOutput& output : outputs_) output.encoder.finish();
+  }
+
+ private:
+  /// It has nothing to share, and so wakes no thread.
+  void run_only_band() {
+    Slot& slot = slots_.emplace_back(Slot{.y = next_row_, .rows = end_row_ - next_row_});
+    encode(slot);
+    reduce(slot);
+    encode_mips(slot);
+    place(slot);
+    write(slot);
+  }
+
+  void run_in_parallel() {
     constexpr auto kInOrder = tbb::filter_mode::serial_in_order;
     constexpr auto kParallel = tbb::filter_mode::parallel;
     const auto stage = [this](tbb::filter_mode mode, void (BandPipeline::*step)(Slot&)) {
@@ -86,12 +108,8 @@ class BandPipeline {
       front = front & stage(kInOrder, &BandPipeline::reduce) & stage(kParallel, &BandPipeline::encode_mips);
     const auto back = tbb::make_filter<Slot*, void>(kParallel, [this](Slot* slot) { write(*slot); });
     tbb::parallel_pipeline(pass_.slots, front & stage(kInOrder, &BandPipeline::place) & back);
-    // A pipeline that is cancelled from outside returns as if it had finished.
-    if (rows_written_ != end_row_ - area_.y) throw Error("cancelled");
-    for (const BandOutput& output : outputs_) output.encoder.finish();
   }
 
- private:
   Slot* next_band(tbb::flow_control& control) {
     if (next_row_ == end_row_) {
       control.stop();

@@ -1,6 +1,6 @@
 #include "pipeline/run/leftovers.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "pipeline/platform/output_file.h"
 #include "pipeline/platform/paths.h"

@@ -1,6 +1,6 @@
 #include "pipeline/run/task_runner.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <cmath>

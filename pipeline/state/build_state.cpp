@@ -1,6 +1,6 @@
 #include "pipeline/state/build_state.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "normbake/run.h"
 #include "pipeline/platform/paths.h"

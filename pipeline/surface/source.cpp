@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "pipeline/formats/memory/array_image.h"
+
 namespace normbake {
 namespace {
 
@@ -41,10 +43,13 @@ class FileSource final : public Source {
       : Source(file->layout.size), file_(std::move(file)), recipe_(recipe) {}
 
   [[nodiscard]] std::unique_ptr<RowReader> reader(BlockCache& cache) const override {
+    if (const ArrayImage* array = array_of(*file_)) return array_reader(*array, recipe_);
     return std::make_unique<FileReader>(*file_, recipe_, cache);
   }
 
-  void visit_files(const Rect& area, const FileVisitor& visit) const override { visit(*file_, area); }
+  void visit_files(const Rect& area, const FileVisitor& visit) const override {
+    if (array_of(*file_) == nullptr) visit(*file_, area);  // an array has no blocks to fetch or to count
+  }
 
  private:
   std::shared_ptr<const ImageFile> file_;

@@ -1,8 +1,8 @@
 // The TIFF writer, called directly and judged by GDAL and its validator of COGs.
 #include "pipeline/formats/tiff/tiff_writer.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

@@ -160,7 +160,7 @@ TEST_F(Examples, EveryCommandInTheDocsRuns) {
 }
 
 TEST_F(Examples, TheLibraryPageShowsProgramsThatWork) {
-  for (const char* name : {"from_memory", "run_a_job", "typed_job"}) {
+  for (const char* name : {"from_memory", "run_a_job", "typed_job", "any_layout"}) {
     EXPECT_THAT(ok("cat \"$project\"/docs/library.md"),
                 HasSubstr(ok(fmt::format("cat \"$project\"/tests/package/consumer/{}.cpp", name))));
   }
@@ -168,6 +168,7 @@ TEST_F(Examples, TheLibraryPageShowsProgramsThatWork) {
   EXPECT_EQ(ok(folder + "from_memory"), "-0.6 0.7 1.0 -1.0\n1.0\n");
   EXPECT_THAT(ok(folder + "run_a_job configs/sphere.yaml"), testing::EndsWith("100%\n"));
   EXPECT_EQ(ok(folder + "typed_job"), "64\n51\n");
+  EXPECT_EQ(ok(folder + "any_layout"), "-0.6 0.8\n");
 }
 
 TEST_F(CommandLine, TheCommittedSchemaAndOptionPageAreCurrent) {

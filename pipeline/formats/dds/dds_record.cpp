@@ -1,6 +1,6 @@
 #include "pipeline/formats/dds/dds_record.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

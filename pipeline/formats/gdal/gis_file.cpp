@@ -96,8 +96,8 @@ FilePart open_part(const GdalDriver& driver, const Path& main_file, const ReadSe
 }  // namespace
 
 void normbake_open_gis(const char* driver, const Path& main_file, const ReadSettings& settings, ImageFile& image) {
-  FilePart part = driver == kPackedTiff ? open_packed_tiff(settings, image)
-                                        : open_part(gdal_driver(driver), main_file, settings, image);
+  const FilePart part = driver == kPackedTiff ? open_packed_tiff(settings, image)
+                                              : open_part(gdal_driver(driver), main_file, settings, image);
   if (!settings.channel || !is_called(part, *settings.channel)) return;
   // The name that has chosen the part must also choose the channel.
   const int bands = image.layout.channels - (image.metadata.mask_channel >= 0 ? 1 : 0);

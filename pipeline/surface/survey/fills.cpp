@@ -85,11 +85,11 @@ class FillSource final : public Source {
   }
 
   [[nodiscard]] FillSet fills_in(int column, int row, RowReader& stored) const {
-    const int columns = divide_up(size().width, kWindow);
-    std::call_once(allocated_, [&] {
-      verdicts_ = std::vector<std::atomic<FillSet>>(Size{columns, divide_up(size().height, kWindow)}.pixels());
-    });
-    std::atomic<FillSet>& verdict = verdicts_[static_cast<size_t>(row) * columns + column];
+    std::call_once(allocated_, [&] { rows_ = std::vector<WindowRow>(divide_up(size().height, kWindow)); });
+    WindowRow& windows = rows_[row];
+    std::call_once(windows.allocated,
+                   [&] { windows.verdicts = std::vector<std::atomic<FillSet>>(divide_up(size().width, kWindow)); });
+    std::atomic<FillSet>& verdict = windows.verdicts[column];
     if (verdict.load(std::memory_order_relaxed) == 0) verdict = kJudged | judge(surroundings(column, row), stored);
     return verdict.load(std::memory_order_relaxed) & ~kJudged;
   }
@@ -97,6 +97,12 @@ class FillSource final : public Source {
   [[nodiscard]] const ValueMap& map() const { return map_; }
 
  private:
+  /// Only a piece of the surface may be read, so each row gets its memory when it is needed.
+  struct WindowRow {
+    std::once_flag allocated;
+    std::vector<std::atomic<FillSet>> verdicts;  ///< 0 until the window is judged
+  };
+
   [[nodiscard]] Rect surroundings(int column, int row) const {
     return Rect{column * kWindow, row * kWindow, kWindow, kWindow}.grown(kMargin, kMargin).clipped(Rect::of(size()));
   }
@@ -119,7 +125,7 @@ class FillSource final : public Source {
   FillScale scale_;
   ValueMap map_;
   mutable std::once_flag allocated_;
-  mutable std::vector<std::atomic<FillSet>> verdicts_;  ///< by window; 0 until it is judged
+  mutable std::vector<WindowRow> rows_;
 };
 
 class FillReader final : public RowReader {

@@ -1,4 +1,5 @@
 // How a normal map without a record stores its vectors. It is judged as `check` judges it, from as little as will do.
+#include <cmath>
 #include <map>
 
 #include "core/measure/judgements.h"
@@ -23,13 +24,24 @@ void visit_vectors(Sampler& sampler, Look look, const std::function<void(const C
   });
 }
 
+/// Whether the values are unit vectors as they stand. That shows the sign even of a slope that faces only one way.
+bool have_unit_length(const Channels& stored) {
+  if (stored.size() < 3) return false;
+  for (size_t i = 0; i < stored[0].size(); ++i) {
+    if (std::abs(std::hypot(stored[0][i], stored[1][i], stored[2][i]) - 1) > 2e-3) return false;
+  }
+  return true;
+}
+
 VectorVerdict survey_range(Sampler& sampler, bool is_of_floats) {
   ValueRange sideways;
   ValueRange blue;
+  bool are_units = is_of_floats;
   visit_vectors(sampler, is_of_floats ? Look::close : Look::glance, [&](const Channels& stored, Size) {
     for (size_t k = 0; k < stored.size(); ++k) (k < 2 ? sideways : blue).include(range_of(stored[k]));
+    are_units = are_units && have_unit_length(stored);
   });
-  const bool is_signed = is_of_floats && are_signed(sideways);
+  const bool is_signed = are_units || (is_of_floats && are_signed(sideways));
   return {.is_signed = is_signed, .lacks_z = !is_signed && blue.high <= 0};
 }
 
