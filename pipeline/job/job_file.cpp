@@ -58,7 +58,7 @@ class DefaultsReader {
     const std::string& text = path_text(item);
     const Path path =
         at_place(item.place, [&] { return tidy(find_in_any_case(file_.folder_of(item.place), normalised(text))); });
-    const auto is_it = [&](const Path& other) { return is_same_file(other, path); };
+    const auto is_it = [&](const Path& earlier) { return is_same_file(earlier, path); };
     if (std::ranges::any_of(chain_, is_it)) {
       throw Error(item.place, fmt::format("the includes go round in a circle: {} -> {}; remove one",
                                           fmt::join(chain_, " -> "), path.string()));

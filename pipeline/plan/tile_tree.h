@@ -17,7 +17,7 @@ struct TreeTile {
 
   /// The tiles of a level no coarser than its own that it covers.
   [[nodiscard]] Rect beneath(int finer_level) const;
-  auto operator<=>(const TreeTile&) const = default;
+  auto operator<=>(const TreeTile&) const = default;  // NOLINT(modernize-use-nullptr): clang 14 sees its own 0
 };
 
 /// The geometry of a quadtree or a web pyramid over a surface.

@@ -78,8 +78,8 @@ class BuildState final : public VerdictStore {
 
   void add_file(const Path& path, bool is_source, InputSummary& summary);
   void add_image(const InputMatch& image, const ReadSettings& settings, InputSummary& summary);
-  /// Empty if the target is up to date. `inputs` keeps the summaries that targets can share.
-  [[nodiscard]] std::string reason_to_build(const Task& task, const Target& target, Summaries& inputs, Built& built);
+  /// Empty if the target is up to date. `summaries` keeps those that targets can share.
+  [[nodiscard]] std::string reason_to_build(const Task& task, const Target& target, Summaries& summaries, Built& built);
   [[nodiscard]] std::string key_of_verdict(const SurfaceFiles& files) const;
   /// Empty if one of them cannot be read.
   [[nodiscard]] std::string hash_consulted(const SurfaceFiles& files, const std::string& indices);

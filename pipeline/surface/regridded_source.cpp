@@ -139,12 +139,13 @@ class RegriddedReader final : public RowReader {
 
   void blend(const Rect& area, PlaneView<double> out) {
     const Rect blended = regrid_.blended_area(area);
-    const std::vector<size_t> layers = regrid_.layers_in(blended);
+    std::vector<size_t> layers = regrid_.layers_in(blended);
     // From the top down to the first that hides the rest.
+    std::ranges::reverse(layers);
     std::vector<Sheet> sheets;
-    for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
+    for (const size_t layer : layers) {
       Sheet& sheet = sheets.emplace_back(blended.size());
-      reader_of(*layer).read(blended, sheet.values, sheet.cover);
+      reader_of(layer).read(blended, sheet.values, sheet.cover);
       if (std::ranges::all_of(sheet.cover, [](float cover) { return cover == 1; })) break;
     }
     if (sheets.empty()) sheets.emplace_back(blended.size());

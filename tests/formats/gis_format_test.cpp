@@ -32,7 +32,7 @@ gdal.Warp('warped.vrt', 'dem/chunked.nc', format='VRT')
     const std::vector<std::string> outputs = files_in(folder);
     EXPECT_EQ(outputs.size(), kFormats);
     for (const std::string& output : outputs)
-      EXPECT_TRUE(same_pixels("hills.exr", folder + "/" + output, 1e-6)) << folder << "/" << output;
+      EXPECT_TRUE(same_pixels("hills.exr", std::filesystem::path(folder) / output, 1e-6)) << folder << "/" << output;
   }
   EXPECT_TRUE(same_pixels("hills.exr", "nested.exr", 1e-6));
   EXPECT_TRUE(same_pixels("hills.exr", "warped.exr", 1e-6));
