@@ -24,7 +24,8 @@ class WebPyramid : public Terrain {
   static std::set<Address> tiles_in(const std::string& folder) {
     std::set<Address> tiles;
     for (const std::string& name : files_in(folder)) {
-      if (Address tile; std::sscanf(name.c_str(), "%d/%d/%d.", &tile[0], &tile[1], &tile[2]) == 3) tiles.insert(tile);
+      if (Address tile; std::sscanf(name.c_str(), "%d/%d/%d.", tile.data(), &tile[1], &tile[2]) == 3)
+        tiles.insert(tile);
     }
     return tiles;
   }
