@@ -69,8 +69,9 @@ def planar(
         weight}, or text such as 0:1,4:0.5; a blur is at most 256, and some weight above 0. Default: none.
     edge: What lies beyond the border. Use wrap for a texture that tiles. Takes extrapolate, clamp, wrap or mirror;
         one, or x and y. Default: extrapolate; a whole world wraps from east to west.
-    channel: The channel that holds the height. luma is Rec. 709 on the stored R, G and B. Takes r, g, b, a, luma,
-        or a channel's name or index from 0. Default: the only one that varies, else luma.
+    channel: The channel that holds the height, or the netCDF variable, GeoPackage table or GeoTIFF in a zip that
+        does. luma is Rec. 709 on the stored R, G and B. Takes r, g, b, a, luma, or a channel's name or index from
+        0. Default: the only one that varies, else luma.
     values: What the samples mean. unit scales integers to 0..1; stored applies the file's scale, offset and unit;
         two-byte joins two 8-bit channels into 16 bits. Takes unit, stored, two-byte, terrain-rgb or terrarium.
         Default: unit for unsigned integers without georeferencing, else stored.
@@ -173,8 +174,9 @@ def spherical(
     blur: Smooths the slopes: a Gaussian's sigma in pixels. Takes a number from 0 to 256. Default: 0.
     detail: The weighted mean of the slopes at several blurs, instead of one. Takes a list of up to 16 {blur,
         weight}, or text such as 0:1,4:0.5; a blur is at most 256, and some weight above 0. Default: none.
-    channel: The channel that holds the height. luma is Rec. 709 on the stored R, G and B. Takes r, g, b, a, luma,
-        or a channel's name or index from 0. Default: the only one that varies, else luma.
+    channel: The channel that holds the height, or the netCDF variable, GeoPackage table or GeoTIFF in a zip that
+        does. luma is Rec. 709 on the stored R, G and B. Takes r, g, b, a, luma, or a channel's name or index from
+        0. Default: the only one that varies, else luma.
     values: What the samples mean. unit scales integers to 0..1; stored applies the file's scale, offset and unit;
         two-byte joins two 8-bit channels into 16 bits. Takes unit, stored, two-byte, terrain-rgb or terrarium.
         Default: unit for unsigned integers without georeferencing, else stored.
