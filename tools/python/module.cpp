@@ -79,7 +79,8 @@ py::tuple bake(const std::string& kernel, const py::object& samples, const py::o
     notes =
         bake_array(kernel, input, options, provide_target, {.threads = threads, .memory = memory, .cancel = cancel});
   };
-  if (is_small_bake(input)) {
+  // Far horizons can take seconds even on a small array, and Ctrl-C must not wait for them.
+  if (is_small_bake(input) && !options.contains("occlusion_radius")) {
     run_without_gil([&] { work(nullptr); });
   } else {
     run_and_tend([&](const std::atomic<bool>& cancel) { work(&cancel); }, handle_signals);

@@ -89,7 +89,7 @@ struct BakeNotes {
 BakeNotes bake_array(const std::string& kernel, const ArrayInput& input, const Options& options,
                      const ProvideTarget& provide_target, const RunOptions& run = {});
 
-/// Whether `bake_array` does this on the calling thread alone, and within moments.
+/// Whether `bake_array` does this on the calling thread alone.
 [[nodiscard]] bool is_small_bake(const ArrayInput& input);
 
 /// How far `bake_array` may read around a pixel, for any array.
