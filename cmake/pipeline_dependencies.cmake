@@ -3,6 +3,7 @@ find_package(astcenc CONFIG)  # without it, there is no ASTC
 find_package(fmt REQUIRED)
 find_package(GDAL CONFIG REQUIRED)
 find_package(hwy 1.0 REQUIRED)
+find_package(Iconv REQUIRED)  # part of glibc, but a library of its own in conda
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)

@@ -23,7 +23,7 @@ function(normbake_room name)
   target_link_libraries(normbake_pipeline PRIVATE fmt::fmt ${room_LINKS})
 endfunction()
 
-normbake_room(text)
+normbake_room(text LINKS Iconv::Iconv)
 normbake_room(platform CALLS_OS USES text LINKS PkgConfig::CODECS TBB::tbb ${CMAKE_DL_LIBS})
 normbake_room(geo USES platform)
 normbake_room(formats USES text platform geo
