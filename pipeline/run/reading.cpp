@@ -88,9 +88,11 @@ void Reading::produce(const Rect& band, const PlaneSink& sink) const {
   source.prefetch(cache, band.grown(footprint.columns, footprint.rows));
   std::vector<Overlay> overlays;
   if (roughness_ != nullptr) {
-    overlays.emplace_back(kPaintedRoughnessPlane, oriented(roughness_->source(), view_->from_north_up), roughness_->cache(), roughness_->values(), band);
+    overlays.emplace_back(kPaintedRoughnessPlane, oriented(roughness_->source(), view_->from_north_up),
+                          roughness_->cache(), roughness_->values(), band);
   }
-  if (holds_plane(wanted_, kSourceAlphaPlane)) overlays.emplace_back(kSourceAlphaPlane, view_->alpha, cache, ValueMap{}, band);
+  if (holds_plane(wanted_, kSourceAlphaPlane))
+    overlays.emplace_back(kSourceAlphaPlane, view_->alpha, cache, ValueMap{}, band);
 
   const auto open_reader = [&] { return view_->reader(cache); };
   if (overlays.empty()) return planes.bake(open_reader, band, sink);
@@ -110,7 +112,7 @@ BakeTraits bake_traits(const Scene& scene, const SceneView& view, const Rect& ar
       .masked = setup.masked || surface.may_have_nodata(area),
       .heights = heights_of(surface.meaning()),
       .is_elevation = surface.meaning().elevation,
-.input_record = setup.input_record};
+      .input_record = setup.input_record};
   if (const std::optional<Georeference> place = surface.georeference_of(area))
     traits.georeference = place->flipped(area.size(), turn.columns_reversed, turn.rows_reversed);
   if (const auto& globe = setup.globe) {
