@@ -9,7 +9,7 @@ void add_cog(std::vector<Workload>& all) {
   Workload cog = from_geotiff(fmt::format("cog/{}", kSide), kSide, "tif", {{"depth", "8"}, {"mips", "true"}});
   const std::string finished = fmt::format("in/normals-8-bit-{}.tif", square("rough", kSide).size.width);
   cog.prepare +=
-      fmt::format("\n[ -e {0} ] || normbake planar {1} -o {0} --depth 8 --compression none", finished, cog.input);
+      fmt::format("[ -e {0} ] || normbake planar {1} -o {0} --depth 8 --compression none", finished, cog.input);
   cog.rivals = {as_rival("plain GeoTIFF", plain)};
   const std::string options = "-co COMPRESS=DEFLATE -co LEVEL=1 -co PREDICTOR=2 -co NUM_THREADS=ALL_CPUS";
   add_new_gdal(cog, "gdal_translate", fmt::format("gdal_translate -q -of COG {} {} out/0.tif", options, finished));

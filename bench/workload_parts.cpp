@@ -35,7 +35,7 @@ Workload from_geotiff(const std::string& name, int side, const std::string& exte
   workload.options = std::move(options);
   workload.prepare += fmt::format(
       "[ -e {0} ] || gdal_translate -q -ot Float32 -scale 0 65535 0 {4} -a_srs EPSG:32632 -a_ullr 500000 {2} {3} 0 "
-      "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {1} {0}",
+      "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {1} {0}\n",
       workload.input, rough.path(), rough.size.width, 500'000 + rough.size.width, rough.amplitude());
   return workload;
 }
