@@ -127,7 +127,8 @@ TEST_F(GpuTexture, WhatBc5CannotHoldIsRefusedWithARemedy) {
   EXPECT_THAT(fails(2, "normbake spherical in.tif -o o.dds"),
               AllOf(HasSubstr("BC5"), HasSubstr("encoding: octahedral"), HasSubstr("space: tangent")));
   EXPECT_THAT(fails(2, "normbake planar in.tif -o o.ktx2 --up y"), HasSubstr("encoding: octahedral"));
-  EXPECT_THAT(fails(2, "normbake planar in.tif -o o.ktx2 --alpha mask"), HasSubstr("compression: none"));
+  EXPECT_THAT(fails(2, "normbake planar in.tif -o o.ktx2 --alpha mask"), HasSubstr("codec: none"));
+  ok("normbake planar in.tif -o o.ktx2 --alpha mask --codec none");
   ok("normbake spherical in.tif -o o.dds --encoding octahedral; normbake sphere --size 16 -o ball.dds");
 }
 
