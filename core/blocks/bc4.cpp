@@ -68,9 +68,7 @@ void encode_lanes(const BlockRows& rows, int first, int count, std::byte* out, s
 }
 
 void encode_bc4_row(const BlockRows& rows, int blocks, std::byte* out, size_t stride) {
-  for (int first = 0; first < blocks; first += lanes(Floats())) {
-    encode_lanes(rows, first, std::min(lanes(Floats()), blocks - first), out + first * stride, stride);
-  }
+  encode_by_vectors<Floats, encode_lanes>(rows, blocks, out, stride);
 }
 
 }  // namespace

@@ -215,9 +215,7 @@ void encode_lanes(const BlockRows& rows, int first, int count, std::byte* out, s
 }
 
 void encode_eac_row(const BlockRows& rows, int blocks, std::byte* out, size_t stride) {
-  for (int first = 0; first < blocks; first += lanes(Shorts())) {
-    encode_lanes(rows, first, std::min(lanes(Shorts()), blocks - first), out + first * stride, stride);
-  }
+  encode_by_vectors<Shorts, encode_lanes>(rows, blocks, out, stride);
 }
 
 }  // namespace

@@ -37,6 +37,14 @@ HWY_INLINE void visit_texels(const BlockRows& rows, int first, int count, const 
   }
 }
 
+/// Encodes a row of blocks, as many at a time as `Tag` has lanes. Blocks lie `stride` bytes apart.
+template <class Tag, auto EncodeLanes>
+HWY_INLINE void encode_by_vectors(const BlockRows& rows, int blocks, std::byte* out, size_t stride) {
+  for (int first = 0; first < blocks; first += lanes(Tag())) {
+    EncodeLanes(rows, first, std::min(lanes(Tag()), blocks - first), out + first * stride, stride);
+  }
+}
+
 }  // namespace normbake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
